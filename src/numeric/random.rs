@@ -1,0 +1,34 @@
+//! Seeded random streams. They derive from the seed and a key, never from a worker or a position.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+/// A generator whose output is the same on every platform.
+pub type Stream = Xoshiro256PlusPlus;
+
+/// What a stream is for, so that two uses of one seed never share draws.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Rarefy = 1,
+    Shuffle = 2,
+    Example = 3,
+}
+
+pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {
+    let origin = (u64::from(seed) << 8 | purpose as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    Stream::seed_from_u64(origin ^ key)
+}
+
+/// A key for a name (64-bit FNV-1a). Changing it would change every seeded result.
+pub fn key_of(name: &str) -> u64 {
+    name.bytes()
+        .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+}
+
+/// A seed from the operating system or the browser.
+///
+/// # Errors
+/// Fails if the system has no source of randomness.
+pub fn fresh_seed() -> Result<u32, getrandom::Error> {
+    getrandom::u32()
+}

@@ -1,0 +1,58 @@
+//! Adjusting a family of p-values for multiple testing.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Adjustment {
+    #[default]
+    None,
+    /// Benjamini-Hochberg, which bounds the false discovery rate.
+    Bh,
+    /// Holm, which bounds the chance of any false finding.
+    Holm,
+}
+
+impl Adjustment {
+    /// The adjusted values. An undefined test (NaN) stays in the family as p = 1, and stays NaN.
+    pub fn apply(self, mut p_values: Vec<f64>) -> Vec<f64> {
+        if self == Self::None {
+            return p_values;
+        }
+        let family = p_values.len() as f64;
+        let mut ascending: Vec<(f64, usize)> =
+            p_values.iter().copied().zip(0..).filter(|(p, _)| *p < 1.0).collect();
+        ascending.sort_unstable_by_key(|(p, _)| p.to_bits());
+        let ranked = ascending.into_iter().enumerate();
+        if self == Self::Bh {
+            let mut bound = 1.0_f64;
+            for (rank, (p, index)) in ranked.rev() {
+                bound = bound.min(p * family / (rank + 1) as f64);
+                p_values[index] = bound;
+            }
+        } else {
+            let mut bound = 0.0_f64;
+            for (rank, (p, index)) in ranked {
+                bound = bound.max(p * (family - rank as f64)).min(1.0);
+                p_values[index] = bound;
+            }
+        }
+        p_values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_undefined_test_enlarges_the_family_and_stays_undefined() {
+        let p_values = vec![0.25, f64::NAN, 0.0625, 0.0703125];
+        let bh = Adjustment::Bh.apply(p_values.clone());
+        assert_eq!([bh[0], bh[2], bh[3]], [1.0 / 3.0, 0.140625, 0.140625]);
+        let holm = Adjustment::Holm.apply(p_values);
+        assert_eq!([holm[0], holm[2], holm[3]], [0.5, 0.25, 0.25]);
+        assert!(bh[1].is_nan() && holm[1].is_nan());
+    }
+}

@@ -1,0 +1,148 @@
+//! The Hodges-Lehmann shift and its confidence interval (HLE-CI).
+//!
+//! The shift is the median of all pairwise differences, test minus reference. The interval runs
+//! from the k-th smallest to the k-th largest of them, with k from the normal approximation to the
+//! Mann-Whitney count. There is no tie correction, on purpose: every tie counts against a finding.
+//! Unlike the script of the method's paper, the bounds are symmetric, and k is not clamped to 1.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Groups, tails};
+use crate::numeric::Pairs;
+
+/// An estimate and its closed interval, which is unbounded when the groups are too small.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Interval {
+    pub estimate: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub const UNDEFINED: Self = Self { estimate: f64::NAN, low: f64::NAN, high: f64::NAN };
+
+    pub fn excludes_zero(&self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+}
+
+/// How many pairwise differences fall on each side of zero.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Signs {
+    pub negative: u64,
+    pub positive: u64,
+}
+
+impl Signs {
+    pub fn of(Groups { test, reference }: &Groups) -> Self {
+        let (a, b) = (test.distinct(), reference.distinct());
+        let (a_below, b_below) = (test.below(), reference.below());
+        let (mut i, mut j, mut positive, mut tied) = (0, 0, 0, 0);
+        while i < a.len() && j < b.len() {
+            let (take_a, take_b) = (usize::from(a[i] <= b[j]), usize::from(b[j] <= a[i]));
+            let copies = u64::from(a_below[i + take_a] - a_below[i]);
+            positive += copies * u64::from(b_below[j]);
+            tied += copies * u64::from(b_below[j + take_b] - b_below[j]);
+            (i, j) = (i + take_a, j + take_b);
+        }
+        let (n, m) = (test.len() as u64, reference.len() as u64);
+        positive += (n - u64::from(a_below[i])) * m;
+        Self { negative: n * m - positive - tied, positive }
+    }
+}
+
+/// What the sample sizes and the level fix, worked out once for all features.
+#[derive(Debug, Clone, Copy)]
+pub struct Rule {
+    pairs: u64,
+    deviation: f64,
+    /// The interval's bounds are this far from each end, counting from 1. Zero means unbounded.
+    critical_rank: u64,
+}
+
+impl Rule {
+    pub fn two_sample(test: usize, reference: usize, confidence: f64) -> Self {
+        let pairs = test as u64 * reference as u64;
+        Self::new(pairs, pairs as f64 * (test + reference + 1) as f64 / 12.0, confidence)
+    }
+
+    fn new(pairs: u64, variance: f64, confidence: f64) -> Self {
+        let deviation = variance.sqrt();
+        let rank = (pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * deviation + 0.5).floor();
+        Self { pairs, deviation, critical_rank: rank.max(0.0) as u64 }
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.pairs
+    }
+
+    /// Whether any data of these sizes could give a marker.
+    pub fn is_bounded(&self) -> bool {
+        self.critical_rank > 0
+    }
+
+    /// The p-value of completely separated groups.
+    pub fn smallest_p(&self) -> f64 {
+        self.p_value(Signs { negative: 0, positive: self.pairs })
+    }
+
+    /// The fewest differences on one side of zero that make a marker.
+    pub fn majority(&self) -> u64 {
+        self.pairs + 1 - self.critical_rank
+    }
+
+    pub fn is_marker(&self, signs: Signs) -> bool {
+        signs.negative.max(signs.positive) >= self.majority()
+    }
+
+    /// The smallest alpha at which the interval excludes zero.
+    pub fn p_value(&self, signs: Signs) -> f64 {
+        let against = (self.pairs - signs.negative.max(signs.positive)) as f64;
+        tails::normal((self.pairs as f64 / 2.0 - against - 0.5) / self.deviation)
+    }
+
+    /// Reads the interval off the ordered pairwise values, which `nth` gives by zero-based rank.
+    pub fn interval(&self, mut nth: impl FnMut(u64) -> f64) -> Interval {
+        let lower = nth((self.pairs - 1) / 2);
+        let middle = if self.pairs % 2 == 1 { lower } else { (lower + nth(self.pairs / 2)) / 2.0 };
+        // Halfway between the two infinities is a tie.
+        let estimate = if middle.is_nan() { 0.0 } else { middle };
+        match self.critical_rank {
+            0 => Interval { estimate, low: f64::NEG_INFINITY, high: f64::INFINITY },
+            rank => Interval { estimate, low: nth(rank - 1), high: nth(self.pairs - rank) },
+        }
+    }
+
+    /// As [`Self::interval`], but the pairs are built only if a rank falls outside those tied at zero.
+    fn interval_of(&self, signs: Signs, build: impl Fn() -> Pairs) -> Interval {
+        let zeros = signs.negative..self.pairs - signs.positive;
+        let mut pairs = None;
+        self.interval(
+            |rank| if zeros.contains(&rank) { 0.0 } else { pairs.get_or_insert_with(&build).nth(rank) },
+        )
+    }
+
+    /// The median of test minus reference.
+    pub fn shift(&self, groups: &Groups, signs: Signs) -> Interval {
+        self.interval_of(signs, || Pairs::differences([(&groups.test, &groups.reference)]))
+    }
+
+    /// The median of `log2(test / reference)` for values that are not negative, with no pseudocount:
+    /// x/0 is +inf, 0/x is -inf and 0/0 is 0.
+    pub fn log2_ratio(&self, groups: &Groups, signs: Signs) -> Interval {
+        self.interval_of(signs, || {
+            let logs = groups.map_rising(f64::log2);
+            Pairs::differences([(&logs.test, &logs.reference)])
+        })
+    }
+}
+
+/// The smallest equal group size whose interval is bounded at this level.
+pub fn samples_needed(confidence: f64) -> usize {
+    (1..1000).find(|&size| Rule::two_sample(size, size, confidence).is_bounded()).unwrap_or(1000)
+}
+
+/// The paper's form of the p-value: the smallest of its five levels at which the interval excludes zero.
+pub fn paper_level(p_value: f64) -> Option<f64> {
+    [0.0001, 0.001, 0.01, 0.05, 0.1].into_iter().find(|&level| p_value <= level)
+}

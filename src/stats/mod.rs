@@ -1,0 +1,50 @@
+//! Estimators and tests: sorted samples in, named results out. Every effect is test minus reference.
+
+pub mod adjust;
+pub mod hodges_lehmann;
+pub mod presence;
+pub mod pseudo_quartiles;
+pub mod rank_tests;
+pub mod shuffle;
+pub mod t_tests;
+mod tails;
+
+use serde::{Deserialize, Serialize};
+
+use crate::numeric::Sorted;
+
+/// One feature's values in the two groups. Neither group is empty.
+#[derive(Debug, Clone)]
+pub struct Groups {
+    pub test: Sorted,
+    pub reference: Sorted,
+}
+
+impl Groups {
+    pub fn new(test: &[f64], reference: &[f64]) -> Self {
+        Self { test: Sorted::new(test), reference: Sorted::new(reference) }
+    }
+
+    /// Applies a non-decreasing function to both groups.
+    pub fn map_rising(&self, function: impl Fn(f64) -> f64) -> Self {
+        Self { test: self.test.map_rising(&function), reference: self.reference.map_rising(&function) }
+    }
+}
+
+/// Why a test has no p-value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Undefined {
+    #[error("every value is the same")]
+    Constant,
+    #[error("too few samples")]
+    TooFewSamples,
+    #[error("the ranks do not vary within either group")]
+    NoRankVariance,
+    #[error("no value lies above the common median")]
+    NothingAboveMedian,
+    #[error("the values can be negative")]
+    NegativeValues,
+}
+
+/// A two-sided p-value, or the reason why there is none.
+pub type PValue = Result<f64, Undefined>;

@@ -1,0 +1,21 @@
+//! Two-sided tail probabilities, taken from the survival function so that tiny ones keep their digits.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// `2 P(Z > z)`, capped at 1, which a negative `z` reaches.
+pub fn normal(z: f64) -> f64 {
+    (2.0 * Normal::standard().sf(z)).min(1.0)
+}
+
+/// The `z` at which [`normal`] equals `alpha`.
+pub fn normal_critical(alpha: f64) -> f64 {
+    -Normal::standard().inverse_cdf(alpha / 2.0)
+}
+
+pub fn student(t: f64, freedom: f64) -> f64 {
+    if t.is_infinite() {
+        return 0.0;
+    }
+    StudentsT::new(0.0, 1.0, freedom)
+        .map_or(f64::NAN, |distribution| (2.0 * distribution.sf(t.abs())).min(1.0))
+}

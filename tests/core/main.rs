@@ -1,0 +1,2 @@
+mod selection;
+mod support;
