@@ -15,6 +15,15 @@ pub enum Adjustment {
 }
 
 impl Adjustment {
+    /// What to call a p-value with this adjustment.
+    pub fn p_name(self) -> &'static str {
+        match self {
+            Self::None => "p",
+            Self::Bh => "q (BH)",
+            Self::Holm => "p (Holm)",
+        }
+    }
+
     /// The adjusted values. An undefined test (NaN) stays in the family as p = 1, and stays NaN.
     pub fn apply(self, mut p_values: Vec<f64>) -> Vec<f64> {
         if self == Self::None {

@@ -25,10 +25,9 @@ impl Shuffles {
         for shuffle in 0..SHUFFLES {
             let mut order: Vec<usize> = (0..labels.len()).collect();
             order.shuffle(&mut stream(seed, Purpose::Shuffle, shuffle as u64));
-            // Drawing the smaller group makes the count the same whichever group is the reference.
-            order[..test.min(reference)].iter().for_each(|&sample| labels[sample][shuffle] = 1);
+            order[..test].iter().for_each(|&sample| labels[sample][shuffle] = 1);
         }
-        Self { labels, test: test.min(reference) }
+        Self { labels, test }
     }
 
     /// Adds 1 for each shuffle in which the feature is a marker. Samples not listed have the value 0.

@@ -24,6 +24,7 @@ impl Moments {
 }
 
 /// The means and spreads of both groups.
+#[derive(Clone, Copy)]
 pub struct Means {
     test: Moments,
     reference: Moments,

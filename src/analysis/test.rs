@@ -1,0 +1,47 @@
+//! The tests that give a p-value for each feature.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    Hle,
+    T,
+    Welch,
+    LogT,
+    LogWelch,
+    Mwu,
+    Bm,
+    Mood,
+    Presence,
+}
+
+/// Each test in order, with its column in tables and its name.
+const TESTS: [(Test, &str, &str); Test::COUNT] = [
+    (Test::Hle, "p_hle", "HLE-CI"),
+    (Test::T, "p_t", "Student t"),
+    (Test::Welch, "p_welch", "Welch t"),
+    (Test::LogT, "p_log_t", "Student t on logs"),
+    (Test::LogWelch, "p_log_welch", "Welch t on logs"),
+    (Test::Mwu, "p_mwu", "Mann-Whitney"),
+    (Test::Bm, "p_bm", "Brunner-Munzel"),
+    (Test::Mood, "p_mood", "Mood's median"),
+    (Test::Presence, "p_presence", "Fisher on presence"),
+];
+
+impl Test {
+    pub const COUNT: usize = 9;
+
+    pub fn all() -> [Self; Self::COUNT] {
+        TESTS.map(|test| test.0)
+    }
+
+    pub fn column(self) -> &'static str {
+        TESTS[self as usize].1
+    }
+
+    pub fn name(self) -> &'static str {
+        TESTS[self as usize].2
+    }
+}

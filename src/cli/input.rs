@@ -1,0 +1,126 @@
+//! The files of a command, and the guesses about them that can be overruled.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{assignment, word};
+use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, Source};
+use crate::study::{Kind, Study};
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A feature table, with any metadata and taxonomy, in any order
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Give a file or sheet a role: table, metadata, taxonomy or unused
+    #[arg(long, value_name = "FILE=ROLE", value_parser = assignment, help_heading = "Reading")]
+    role: Vec<(String, String)>,
+    /// The column of a file that holds its IDs
+    #[arg(long, value_name = "FILE=COLUMN", value_parser = assignment, help_heading = "Reading")]
+    id_column: Vec<(String, String)>,
+    /// Where the table has its samples
+    #[arg(long, value_name = "rows|columns", value_parser = word::<Axis>, help_heading = "Reading")]
+    samples_in: Option<Axis>,
+    /// What the table's values are
+    #[arg(long, value_name = "counts|proportions|percent|other", value_parser = word::<Kind>, help_heading = "Reading")]
+    kind: Option<Kind>,
+    /// The table's decimal mark
+    #[arg(long, value_name = "point|comma", value_parser = word::<DecimalMark>, help_heading = "Reading")]
+    decimal_mark: Option<DecimalMark>,
+    /// Match sample IDs exactly, with no repair
+    #[arg(long, help_heading = "Reading")]
+    exact_ids: bool,
+}
+
+struct PathSource {
+    path: PathBuf,
+    name: String,
+    size: u64,
+}
+
+impl Source for PathSource {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(File::open(&self.path)?))
+    }
+}
+
+impl Input {
+    /// A file goes by its name, or by its path if another has the same name.
+    fn name_of(&self, path: &Path) -> String {
+        let is_shared = self.files.iter().filter(|other| other.file_name() == path.file_name()).count() > 1;
+        path.file_name().filter(|_| !is_shared).map_or(path, Path::new).display().to_string()
+    }
+
+    fn source(&self, path: &Path) -> io::Result<Box<dyn Source>> {
+        let (name, metadata) = (self.name_of(path), fs::metadata(path)?);
+        if metadata.is_file() {
+            return Ok(Box::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
+        }
+        // A pipe can be read only once.
+        let mut bytes = Vec::new();
+        File::open(path)?.take(formats::limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
+        Ok(Box::new(MemorySource { name, bytes }))
+    }
+
+    fn choices(&self) -> Result<Choices> {
+        let part = |given: &String| {
+            if self.files.contains(&given.into()) { self.name_of(given.as_ref()) } else { given.clone() }
+        };
+        let roles = self.role.iter().map(|(name, role)| Ok((part(name), word(role).context("--role")?)));
+        Ok(Choices {
+            roles: roles.collect::<Result<_>>()?,
+            id_columns: self.id_column.iter().map(|(name, column)| (part(name), column.clone())).collect(),
+            samples_in: self.samples_in,
+            kind: self.kind,
+            decimal_mark: self.decimal_mark,
+            exact_ids: self.exact_ids,
+        })
+    }
+
+    /// Fails if any file does, or none is a feature table.
+    pub fn read(&self) -> Result<(Study, Overview)> {
+        let sources = self
+            .files
+            .iter()
+            .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
+        let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
+        let formats::Reading { study, overview } =
+            formats::read(&sources.iter().map(Box::as_ref).collect::<Vec<_>>(), &choices);
+
+        let names: Vec<&str> = overview.parts.iter().map(|part| part.name.as_str()).collect();
+        let mut named = choices
+            .roles
+            .iter()
+            .map(|choice| &choice.0)
+            .chain(choices.id_columns.iter().map(|choice| &choice.0));
+        if let Some(unknown) = named.find(|name| !names.contains(&name.as_str())) {
+            bail!("“{unknown}” is none of the files or sheets, which are: {}", names.join(", "));
+        }
+        if !overview.errors().is_empty() {
+            let hint = if overview.parts.iter().any(|part| part.needs_decimal_mark) {
+                " (--decimal-mark point|comma)"
+            } else {
+                ""
+            };
+            bail!("{}{hint}", overview.errors().join("\n"));
+        }
+        let study = study.with_context(|| {
+            format!(
+                "no feature table among {}: none has mostly numbers under a header. Add one, or name it with --role FILE=table.",
+                names.join(", ")
+            )
+        })?;
+        Ok((study, overview))
+    }
+}

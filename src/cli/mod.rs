@@ -1,0 +1,90 @@
+//! The `hlebox` command. Results go to standard output; notes, progress and refusals to standard error.
+
+mod analyze;
+mod input;
+mod inspect;
+mod settings;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use self::analyze::analyze;
+use crate::study::Note;
+
+/// Microbiome differential abundance with Hodges-Lehmann confidence intervals
+#[derive(Parser)]
+#[command(name = "hlebox", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what the files hold and how they were read
+    Inspect(inspect::Inspect),
+    /// Compare groups and write a row of results for each feature
+    Analyze(Box<analyze::Analyze>),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Inspect(inspect) => inspect.run(),
+        Command::Analyze(analyze) => analyze.run(),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("error: {}", printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// `hlebox analyze … | head` is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let Some(error) = error.downcast_ref::<io::Error>() else { return false };
+    let inner = error.get_ref().and_then(|inner| inner.downcast_ref::<csv::Error>());
+    match inner.map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(error)) => error.kind() == io::ErrorKind::BrokenPipe,
+        _ => error.kind() == io::ErrorKind::BrokenPipe,
+    }
+}
+
+/// Text from a user's file must not drive their terminal.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+}
+
+fn tell(about: &str, note: &Note) {
+    eprintln!(
+        "{}: {}",
+        if note.warning { "warning" } else { "note" },
+        printable(&format!("{about}{}", note.text))
+    );
+}
+
+fn progress_bar(steps: usize) -> indicatif::ProgressBar {
+    if io::stderr().is_terminal() {
+        indicatif::ProgressBar::new(steps as u64)
+    } else {
+        indicatif::ProgressBar::hidden()
+    }
+}
+
+/// Parses a word into the enum variant that serde names so.
+fn word<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(serde::de::value::StrDeserializer::new(&text.to_lowercase()))
+}
+
+/// The word that serde names a variant by.
+fn word_for(variant: impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,91 @@
+//! The columns of the results table, listed once for files, the page and sorting.
+
+use crate::analysis::{FeatureResult, Report, Test};
+use crate::numeric::text::{percent, significant};
+use crate::stats::adjust::Adjustment;
+use crate::stats::hodges_lehmann::paper_level;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// On the analysis's scale.
+    Value,
+    Fraction,
+    Probability,
+    Number,
+    /// 1 or 0.
+    Flag,
+}
+
+pub struct Column<'a> {
+    pub id: String,
+    pub unit: Unit,
+    /// NaN where there is none.
+    pub value: Box<dyn Fn(usize) -> f64 + 'a>,
+}
+
+impl Column<'_> {
+    /// The value rounded for reading.
+    pub fn show(&self, report: &Report, feature: usize) -> String {
+        let value = (self.value)(feature);
+        match self.unit {
+            Unit::Value => report.show_value(value),
+            Unit::Fraction => percent(value, 2),
+            Unit::Probability => significant(value, 2),
+            Unit::Number | Unit::Flag => significant(value, 3),
+        }
+    }
+}
+
+pub fn p_column_id(test: Test, adjustment: Adjustment) -> String {
+    match (test, adjustment) {
+        (_, Adjustment::None) => test.column().to_owned(),
+        (Test::Hle, Adjustment::Bh) => "q_hle".to_owned(),
+        (_, Adjustment::Bh) => format!("{}_bh", test.column()),
+        (_, Adjustment::Holm) => format!("{}_holm", test.column()),
+    }
+}
+
+/// An adjustment adds a column for each test, and replaces none.
+pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
+    let own = |id: &str, unit, value: fn(&FeatureResult) -> f64| Column {
+        id: id.to_owned(),
+        unit,
+        value: Box::new(move |feature| value(&report.results[feature])),
+    };
+    let p_values = |test, adjustment| Column {
+        id: p_column_id(test, adjustment),
+        unit: Unit::Probability,
+        value: Box::new(move |feature| report.p_values(test, adjustment)[feature]),
+    };
+    let mut columns = vec![
+        own("shift", Unit::Value, |result| result.shift.estimate),
+        own("shift_low", Unit::Value, |result| result.shift.low),
+        own("shift_high", Unit::Value, |result| result.shift.high),
+        own("marker", Unit::Flag, |result| f64::from(result.is_marker())),
+        p_values(Test::Hle, Adjustment::None),
+        p_values(Test::Hle, Adjustment::Bh),
+        own("log2_ratio", Unit::Number, |result| result.log2_ratio.estimate),
+        own("log2_ratio_low", Unit::Number, |result| result.log2_ratio.low),
+        own("log2_ratio_high", Unit::Number, |result| result.log2_ratio.high),
+        own("prevalence_reference", Unit::Fraction, |result| result.reference.prevalence),
+        own("pseudomedian_reference", Unit::Value, |result| result.reference.quartiles.median),
+        own("pseudo_q1_reference", Unit::Value, |result| result.reference.quartiles.q1),
+        own("pseudo_q3_reference", Unit::Value, |result| result.reference.quartiles.q3),
+        own("prevalence_test", Unit::Fraction, |result| result.test.prevalence),
+        own("pseudomedian_test", Unit::Value, |result| result.test.quartiles.median),
+        own("pseudo_q1_test", Unit::Value, |result| result.test.quartiles.q1),
+        own("pseudo_q3_test", Unit::Value, |result| result.test.quartiles.q3),
+    ];
+    columns.extend(Test::all()[1..].iter().map(|&test| p_values(test, Adjustment::None)));
+    columns.push(own("cliffs_delta", Unit::Number, |result| result.cliffs_delta));
+    columns.push(own("level", Unit::Probability, |result| {
+        result.p_value(Test::Hle).ok().and_then(paper_level).unwrap_or(f64::NAN)
+    }));
+    for test in Test::all() {
+        let adjusted = p_values(test, adjustment);
+        if columns.iter().all(|column| column.id != adjusted.id) {
+            columns.push(adjusted);
+        }
+    }
+    columns
+}

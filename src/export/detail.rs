@@ -1,0 +1,103 @@
+//! One feature's results, rounded and worded for the page.
+
+use serde::Serialize;
+
+use crate::analysis::wording::delta_size;
+use crate::analysis::{Direction, GroupResult, Report, Test};
+use crate::numeric::text::{percent, significant};
+use crate::stats::adjust::Adjustment;
+use crate::stats::hodges_lehmann::Interval;
+use crate::study::{Rank, lineage};
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct FeatureDetail {
+    pub short_name: String,
+    pub name: String,
+    pub rank: Rank,
+    pub lineage: Vec<String>,
+    pub direction: Option<Direction>,
+    pub verdict: String,
+    /// A name and a value.
+    pub facts: Vec<(String, String)>,
+    pub tests: Vec<TestDetail>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct TestDetail {
+    pub name: String,
+    /// Raw, Benjamini-Hochberg and Holm, each with whether it is at most alpha. Empty if undefined.
+    pub values: Vec<(String, bool)>,
+    pub undefined: Option<String>,
+}
+
+impl Report {
+    pub fn detail(&self, index: usize) -> FeatureDetail {
+        let (feature, result) = (&self.outline.features[index], &self.results[index]);
+        let interval = |Interval { estimate, low, high }, show: &dyn Fn(f64) -> String| {
+            format!("{} ({} to {})", show(estimate), show(low), show(high))
+        };
+        let mut facts = vec![(
+            format!("Shift ({} CI)", self.level()),
+            interval(result.shift, &|value| self.show_value(value)),
+        )];
+        if self.has_fold_changes() {
+            facts.push((
+                "log₂ fold change".into(),
+                interval(result.log2_ratio, &|value| significant(value, 3)),
+            ));
+        }
+        for (direction, GroupResult { quartiles, .. }) in
+            [(Direction::Test, result.test), (Direction::Reference, result.reference)]
+        {
+            let spread = Interval { estimate: quartiles.median, low: quartiles.q1, high: quartiles.q3 };
+            facts.push((
+                format!("Pseudo-median, {}", self.group_name(direction)),
+                interval(spread, &|value| self.show_value(value)),
+            ));
+        }
+        if !self.outline.signed {
+            let present = |group: GroupResult, direction| {
+                format!("{} of {}", percent(group.prevalence, 2), self.group_name(direction))
+            };
+            facts.push((
+                "Present in".into(),
+                format!(
+                    "{}, {}",
+                    present(result.test, Direction::Test),
+                    present(result.reference, Direction::Reference)
+                ),
+            ));
+        }
+        if !result.cliffs_delta.is_nan() {
+            facts.push((
+                "Cliff's δ".into(),
+                format!("{} ({})", significant(result.cliffs_delta, 2), delta_size(result.cliffs_delta)),
+            ));
+        }
+        FeatureDetail {
+            short_name: feature.short_name(),
+            name: feature.name.clone(),
+            rank: feature.rank,
+            lineage: lineage::taxa(&feature.lineage)
+                .filter(|taxon| !taxon.name.is_empty())
+                .map(|taxon| taxon.name.replace('_', " "))
+                .collect(),
+            direction: self.direction(index),
+            verdict: self.verdict(index),
+            facts,
+            tests: Test::all().into_iter().map(|test| self.test_detail(index, test)).collect(),
+        }
+    }
+
+    fn test_detail(&self, feature: usize, test: Test) -> TestDetail {
+        let undefined = self.results[feature].p_value(test).err().map(|reason| reason.to_string());
+        let adjusted = [Adjustment::None, Adjustment::Bh, Adjustment::Holm]
+            .map(|adjustment| self.p_values(test, adjustment)[feature]);
+        let values =
+            adjusted.into_iter().filter(|p| !p.is_nan()).map(|p| (significant(p, 2), p <= self.spec.alpha()));
+        TestDetail { name: test.name().to_owned(), values: values.collect(), undefined }
+    }
+}

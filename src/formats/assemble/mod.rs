@@ -1,0 +1,148 @@
+//! Putting the parts together as one study.
+
+mod lineages;
+mod samples;
+
+use super::grid::TextTable;
+use super::join::IdPlace;
+use super::matrix::Matrix;
+use super::overview::{Overview, PartSummary, StudySummary};
+use super::{Axis, Choices, Content, Part, ReadError, Reading, Role, roles};
+use crate::study::{Kind, Note, Study, Taxonomy};
+
+/// Metadata or taxonomy, read but not yet joined.
+struct Pending {
+    part: usize,
+    table: TextTable,
+    /// Where its IDs may be: one place if the user chose.
+    places: Vec<IdPlace>,
+}
+
+struct Assembly<'a> {
+    choices: &'a Choices,
+    parts: Vec<PartSummary>,
+    batches: Vec<u32>,
+}
+
+pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
+    let roles = roles::assign(&parts, choices);
+    let mut assembly =
+        Assembly { choices, parts: Vec::new(), batches: parts.iter().map(|part| part.batch).collect() };
+    let (mut matrix, mut metadata, mut taxonomies) = (None, Vec::new(), Vec::new());
+    for (index, (part, role)) in parts.into_iter().zip(roles).enumerate() {
+        assembly.parts.push(PartSummary {
+            name: part.name,
+            file: part.file,
+            format: part.format,
+            role,
+            roles: vec![Role::Table, Role::Metadata, Role::Taxonomy, Role::Unused],
+            id_column: None,
+            id_options: Vec::new(),
+            notes: Vec::new(),
+            error: None,
+            needs_decimal_mark: false,
+        });
+        let name = assembly.parts[index].name.clone();
+        let outcome = part.content.and_then(|content| {
+            match (content, role) {
+                (Content::Grid(grid), Role::Table) => {
+                    matrix = Some((index, grid.into_matrix(choices.id_column(&name), choices.decimal_mark)?));
+                }
+                (Content::Grid(grid), Role::Metadata) => {
+                    metadata.push(assembly.pending(index, grid.into_text_table()?)?)
+                }
+                (Content::Grid(grid), Role::Taxonomy) => {
+                    taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
+                }
+                _ if choices.role(&name).is_none() => {
+                    assembly.note(index, Note::warning("Not used: it looks like a second feature table."));
+                }
+                _ => {}
+            }
+            Ok(())
+        });
+        if let Err(error) = outcome {
+            assembly.fail(index, &error);
+        }
+    }
+    let built = matrix.and_then(|(index, matrix)| {
+        assembly.study(index, matrix, metadata, taxonomies).map_err(|error| assembly.fail(index, &error)).ok()
+    });
+    let (study, summary) = built.unzip();
+    Reading { study, overview: Overview { parts: assembly.parts, study: summary } }
+}
+
+impl Assembly<'_> {
+    fn note(&mut self, part: usize, note: Note) {
+        self.parts[part].notes.push(note);
+    }
+
+    fn fail(&mut self, part: usize, error: &ReadError) {
+        self.parts[part].error = Some(error.to_string());
+        self.parts[part].needs_decimal_mark = matches!(error, ReadError::AmbiguousNumber { .. });
+    }
+
+    fn pending(&mut self, part: usize, mut table: TextTable) -> Result<Pending, ReadError> {
+        self.parts[part].notes.append(&mut table.notes);
+        self.parts[part].id_options = table.id_options();
+        let places = match self.choices.id_column(&self.parts[part].name) {
+            Some(name) => vec![table.id_place(name)?],
+            None => table.id_places(),
+        };
+        Ok(Pending { part, table, places })
+    }
+
+    fn study(
+        &mut self,
+        part: usize,
+        mut matrix: Matrix,
+        metadata: Vec<Pending>,
+        taxonomies: Vec<Pending>,
+    ) -> Result<(Study, StudySummary), ReadError> {
+        let samples_in = self.choices.samples_in.unwrap_or_else(|| self.sample_axis(&matrix, &metadata));
+        let summary = &mut self.parts[part];
+        if let Some(dialect) = matrix.dialect {
+            summary.format = format!("{dialect}, {}", summary.format);
+        }
+        summary.id_options = std::mem::take(&mut matrix.id_options);
+        summary.id_column = Some(matrix.corner.clone());
+        summary.notes.append(&mut matrix.notes);
+        let oriented = matrix.orient(samples_in, &mut summary.notes)?;
+        let table = oriented.table;
+
+        let lineages = self.lineages(&table.features, oriented.lineages, taxonomies);
+        let taxonomy = Taxonomy::new(&table, lineages);
+        let largest_total = taxonomy.totals_by_rank(&table.values).into_iter().flatten().fold(0.0, f64::max);
+        let kind = self.choices.kind.unwrap_or_else(|| Kind::guess(&table, largest_total));
+        if self.choices.kind == Some(Kind::Counts) && !table.has_only_counts() {
+            return Err(ReadError::NotCounts);
+        }
+        let described = self.describe_samples(part, &table.samples, oriented.sample_annotations, metadata);
+        let study = Study { table, kind, taxonomy, metadata: described.metadata };
+        let summary = StudySummary::new(&study, samples_in, described.metadata_only, described.mismatch);
+        Ok((study, summary))
+    }
+
+    /// The side with more IDs in the metadata. Repairs, which cost more, are tried only if none match.
+    fn sample_axis(&self, matrix: &Matrix, metadata: &[Pending]) -> Axis {
+        let matched = |ids: &[String], repair: bool| {
+            metadata
+                .iter()
+                .map(|pending| pending.table.best_place(&pending.places, ids, repair).1)
+                .max()
+                .unwrap_or(0)
+        };
+        for repair in [false, !self.choices.exact_ids] {
+            let (rows, columns) = (matched(&matrix.rows.ids, repair), matched(&matrix.columns.ids, repair));
+            // Numbered features can match numbered samples, so only a clear lead decides.
+            if rows > 2 * columns {
+                return Axis::Rows;
+            } else if columns > 2 * rows {
+                return Axis::Columns;
+            } else if rows > 0 {
+                break;
+            }
+        }
+        matrix.likely_sample_axis()
+    }
+}

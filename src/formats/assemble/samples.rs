@@ -1,0 +1,167 @@
+//! Joining every metadata file to the table's samples.
+
+use super::{Assembly, Pending};
+use crate::formats::Role;
+use crate::formats::join::{IdPlace, Joined};
+use crate::formats::matrix::Annotation;
+use crate::numeric::text::{counted, some_of};
+use crate::study::{Column, Metadata, Note};
+
+#[derive(Default)]
+pub struct Described {
+    pub metadata: Metadata,
+    pub metadata_only: Vec<String>,
+    pub mismatch: Option<String>,
+}
+
+impl Assembly<'_> {
+    pub(super) fn describe_samples(
+        &mut self,
+        table_part: usize,
+        samples: &[String],
+        embedded: Vec<Annotation>,
+        files: Vec<Pending>,
+    ) -> Described {
+        let mut described = Described::default();
+        if !embedded.is_empty() || !files.is_empty() {
+            described.metadata.described = vec![!embedded.is_empty(); samples.len()];
+        }
+        let repair = !self.choices.exact_ids;
+        let mut files: Vec<(Pending, (IdPlace, usize))> = files
+            .into_iter()
+            .map(|pending| {
+                let exact = pending.table.best_place(&pending.places, samples, false);
+                let best = if exact.1 == samples.len() {
+                    exact
+                } else {
+                    pending.table.best_place(&pending.places, samples, repair)
+                };
+                (pending, best)
+            })
+            .collect();
+        // The newest file, then the best match, keeps a column name that two share.
+        files.sort_by_key(|(pending, (_, matched))| {
+            (
+                *matched == 0,
+                std::cmp::Reverse((self.batches[pending.part], *matched)),
+                self.parts[pending.part].name.clone(),
+            )
+        });
+
+        let mut used_files: Vec<String> = Vec::new();
+        for (pending, (place, matched)) in files {
+            let part = pending.part;
+            let is_chosen = self.choices.role(&self.parts[part].name).is_some();
+            if used_files.contains(&self.parts[part].file) && !is_chosen {
+                self.parts[part].role = Role::Unused;
+                self.note(part, Note::info("Not used: another sheet is the metadata."));
+                continue;
+            }
+            let aliases = if matched == 0 { self.aliases(&pending, &described.metadata) } else { None };
+            let (ids, place) = aliases.as_ref().map_or((samples, place), |(ids, place)| (ids, *place));
+            match pending.table.join(place, ids, repair, true) {
+                Ok(joined) => self.add_file(part, samples, joined, &mut described),
+                Err(error) => self.fail(part, &error),
+            }
+            used_files.push(self.parts[part].file.clone());
+        }
+        if !embedded.is_empty() {
+            let names: Vec<&String> = embedded.iter().map(|column| &column.name).collect();
+            self.note(table_part, Note::info(format!("Holds metadata of its own: {}.", some_of(&names))));
+            self.add_columns(table_part, embedded, &mut described.metadata);
+        }
+        if described.metadata.described.contains(&true) {
+            described.mismatch = None;
+        }
+        described
+    }
+
+    /// Other names for the samples, from a column already joined, that this file uses as its IDs.
+    fn aliases(&mut self, pending: &Pending, metadata: &Metadata) -> Option<(Vec<String>, IdPlace)> {
+        let (column, ids, place) =
+            metadata.columns.iter().filter(|column| column.labels.len() > 2).find_map(|column| {
+                let is_one_to_one = column.labels.len() == column.codes.iter().flatten().count();
+                let is_text = column.labels.iter().any(|label| label.contains(char::is_alphabetic));
+                if !(is_one_to_one && is_text) {
+                    return None;
+                }
+                let ids: Vec<String> = (0..column.codes.len())
+                    .map(|sample| column.label(sample).unwrap_or("").to_owned())
+                    .collect();
+                let (place, matched) = pending.table.best_place(&pending.places, &ids, false);
+                (2 * matched > column.labels.len()).then_some((column, ids, place))
+            })?;
+        self.note(
+            pending.part,
+            Note::info(format!("Joined through the IDs in another file's “{}”.", column.name)),
+        );
+        Some((ids, place))
+    }
+
+    fn add_file(&mut self, part: usize, samples: &[String], joined: Joined, described: &mut Described) {
+        self.parts[part].id_column = Some(joined.id_column.clone());
+        let matching = &joined.matching;
+        if matching.matched() == 0 {
+            let message = format!(
+                "No sample ID in {} matches the table. The table has {}; the metadata has {}. \
+                 Use the same IDs in both, or choose another ID column.",
+                self.parts[part].name,
+                some_of(samples),
+                some_of(&joined.ids)
+            );
+            self.note(part, Note::warning(message.clone()));
+            described.mismatch.get_or_insert(message);
+            return;
+        }
+        if !matching.repaired.is_empty() {
+            let mut kinds: Vec<&str> = matching.repaired.iter().map(|(_, kind)| *kind).collect();
+            kinds.sort_unstable();
+            kinds.dedup();
+            let pair = |&(sample, _): &(usize, &str)| {
+                Some(format!("{} = {}", samples[sample], joined.ids[matching.partners[sample]?]))
+            };
+            let pairs: Vec<String> = matching.repaired.iter().filter_map(pair).collect();
+            let count = counted(pairs.len(), "ID");
+            self.note(
+                part,
+                Note::warning(format!(
+                    "Matched {count} after allowing for {}: {}.",
+                    kinds.join(" and "),
+                    some_of(&pairs)
+                )),
+            );
+        }
+        for (described, partner) in described.metadata.described.iter_mut().zip(&matching.partners) {
+            *described |= partner.is_some();
+        }
+        described.metadata_only.extend(joined.unmatched());
+        described.metadata_only.sort_unstable();
+        described.metadata_only.dedup();
+        self.add_columns(part, joined.columns, &mut described.metadata);
+    }
+
+    /// A column that agrees with one of its name fills that one's gaps. One that differs gets its own name.
+    fn add_columns(&mut self, part: usize, columns: Vec<Annotation>, metadata: &mut Metadata) {
+        for (index, Annotation { name, cells }) in columns.into_iter().enumerate() {
+            let name = if name.is_empty() { format!("Column {}", index + 2) } else { name };
+            let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
+            let mut column = Column::new(name, &cells, &mut self.parts[part].notes);
+            if let Some(twin) = metadata.columns.iter_mut().find(|twin| twin.name == column.name) {
+                if let Some(merged) = twin.merged_with(&column) {
+                    *twin = merged;
+                    continue;
+                }
+                let renamed = format!("{} ({}, column {})", column.name, self.parts[part].name, index + 2);
+                self.note(
+                    part,
+                    Note::warning(format!(
+                        "Two columns called {} differ. This file's is now “{renamed}”.",
+                        column.name
+                    )),
+                );
+                column.name = renamed;
+            }
+            metadata.columns.push(column);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The guesses about files that a user can overrule.
+
+use serde::{Deserialize, Serialize};
+
+use crate::study::Kind;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Role {
+    Table,
+    Metadata,
+    Taxonomy,
+    Unused,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Axis {
+    Rows,
+    Columns,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// Whatever is not given here is guessed. Parts are named as in the overview.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Choices {
+    pub roles: Vec<(String, Role)>,
+    pub id_columns: Vec<(String, String)>,
+    pub samples_in: Option<Axis>,
+    pub kind: Option<Kind>,
+    pub decimal_mark: Option<DecimalMark>,
+    /// Match sample IDs exactly, with no repair.
+    pub exact_ids: bool,
+}
+
+impl Choices {
+    pub(super) fn role(&self, part: &str) -> Option<Role> {
+        self.roles.iter().rfind(|choice| choice.0 == part).map(|choice| choice.1)
+    }
+
+    pub(super) fn id_column(&self, part: &str) -> Option<&str> {
+        self.id_columns.iter().rfind(|choice| choice.0 == part).map(|choice| choice.1.as_str())
+    }
+}

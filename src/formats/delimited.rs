@@ -1,0 +1,173 @@
+//! Delimited text, streamed as rows of cells.
+
+use std::io::{BufRead, BufReader, Cursor, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::{ByteRecord, Terminator};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::grid::{Grid, Row, Rows, numbers};
+use super::limits::{self, Capped};
+use super::{ReadError, Source};
+
+const CHUNK: usize = 1 << 16;
+const SNIFFED_LINES: usize = 12;
+const DELIMITERS: [(u8, &str); 4] = [
+    (b'\t', "tab-separated"),
+    (b',', "comma-separated"),
+    (b';', "semicolon-separated"),
+    (b' ', "space-separated"),
+];
+
+/// The source's text as UTF-8.
+pub(super) fn decoded(source: &dyn Source) -> Result<impl Read + '_, ReadError> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let mut bytes = BufReader::with_capacity(CHUNK, source.open()?);
+    // The detector is slow once past ASCII, so it gets only the chunk where that happens and the next.
+    let mut chunks_past_ascii = 0;
+    while chunks_past_ascii < 2 {
+        let chunk = bytes.fill_buf()?;
+        let length = chunk.len();
+        chunks_past_ascii += if length == 0 { 2 } else { u8::from(detector.feed(chunk, false)) };
+        bytes.consume(length);
+    }
+    let encoding = detector.guess(None, Utf8Detection::Allow);
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding)).bom_override(true).strip_bom(true);
+    Ok(decoder.build_with_buffer(source.open()?, vec![0; CHUNK])?)
+}
+
+/// The format's name and the grid.
+pub(super) fn open(source: &dyn Source) -> Result<(String, Grid<'_>), ReadError> {
+    let mut text = decoded(source)?;
+    let (head, whole_lines) = read_head(&mut text)?;
+    if head.trim_ascii().is_empty() {
+        return Err(ReadError::Empty);
+    }
+    let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
+    let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
+    let text = Capped::new(Cursor::new(head).chain(text), limits::LINE_BYTES);
+    let rows = TextRows { reader: reader(text, delimiter, terminator), delimiter, terminator, records: 0 };
+    Ok((format.to_owned(), Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?))
+}
+
+/// Enough of the text to show its layout, and the length of the complete lines in it.
+fn read_head(text: &mut impl Read) -> Result<(Vec<u8>, usize), ReadError> {
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let (mut head, mut breaks) = (Vec::new(), 0);
+    while breaks < 2 * SNIFFED_LINES {
+        let start = head.len();
+        if text.by_ref().take(CHUNK as u64).read_to_end(&mut head)? < CHUNK {
+            breaks = usize::MAX;
+        }
+        let controls = head[start..].iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
+        if head[start..].contains(&0) || 50 * controls > head.len() - start {
+            return Err(ReadError::Binary);
+        }
+        breaks = breaks.saturating_add(head[start..].iter().filter(|byte| is_break(byte)).count());
+        limits::LINE_BYTES.check(head.len())?;
+    }
+    let whole_lines = head.iter().rposition(is_break).filter(|_| breaks < usize::MAX).unwrap_or(head.len());
+    Ok((head, whole_lines))
+}
+
+/// Old Mac files end lines with CR alone, though a cell may hold a line feed.
+fn is_mostly_cr(head: &[u8]) -> bool {
+    let count = |wanted: u8| head.iter().filter(|&&byte| byte == wanted).count();
+    count(b'\r') > 2 * count(b'\n') + 1
+}
+
+fn reader<R: Read>(text: R, delimiter: u8, terminator: u8) -> csv::Reader<R> {
+    // Ending records at LF alone keeps line numbers right in CRLF files. The CR is trimmed as a space.
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .terminator(Terminator::Any(terminator))
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(CHUNK)
+        .from_reader(text)
+}
+
+/// Tabs, if most lines have them. Else the delimiter that gives most rows one width, then most numbers.
+fn guess_delimiter(head: &[u8], terminator: u8) -> (u8, &'static str) {
+    let lines = head.split(|&byte| byte == terminator).map(<[u8]>::trim_ascii);
+    let lines: Vec<&[u8]> =
+        lines.filter(|line| !line.is_empty() && !line.starts_with(b"#")).take(100).collect();
+    if 2 * lines.iter().filter(|line| line.contains(&b'\t')).count() >= lines.len() {
+        return DELIMITERS[0];
+    }
+    let in_use =
+        DELIMITERS.into_iter().filter(|(delimiter, _)| lines.iter().any(|line| line.contains(delimiter)));
+    let scored = in_use.map(|candidate| (fit(head, candidate.0, terminator), candidate));
+    scored
+        .rev()
+        .max_by_key(|(fit, _)| *fit)
+        .filter(|(fit, _)| fit.0 > 0)
+        .map_or(DELIMITERS[0], |(_, best)| best)
+}
+
+/// How many rows have the usual width, and how many cells in a hundred of the last are numbers.
+fn fit(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
+    let mut records: Vec<ByteRecord> =
+        reader(head, delimiter, terminator).into_byte_records().flatten().take(100).collect();
+    if delimiter == b' ' {
+        records.iter_mut().for_each(drop_empty_cells);
+    }
+    let width = super::grid::commonest(records.iter().map(ByteRecord::len).filter(|&width| width > 1));
+    let Some(first) = records.iter().position(|record| record.len() == width) else { return (0, 0) };
+    let has_short_header = first > 0 && records[first - 1].len() + 1 == width && records[first - 1].len() > 1;
+    records.retain(|record| record.len() == width);
+    let numeric = records[records.len() - 1].iter().filter(|cell| numbers::looks_numeric(cell)).count();
+    // Prose has spaces too, so they must fit clearly better than a real separator.
+    let rows = 4 * records.len() + 3 * usize::from(has_short_header);
+    (if delimiter == b' ' { rows / 2 } else { rows }, 100 * numeric / width)
+}
+
+fn drop_empty_cells(record: &mut ByteRecord) {
+    *record = record.iter().filter(|cell| !cell.trim_ascii().is_empty()).collect();
+}
+
+struct TextRows<R> {
+    reader: csv::Reader<Capped<R>>,
+    delimiter: u8,
+    terminator: u8,
+    records: u64,
+}
+
+impl<R: Read> Rows for TextRows<R> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+        let first_line = self.reader.position().line();
+        if !self.reader.read_byte_record(&mut row.cells)? {
+            return Ok(false);
+        }
+        self.reader.get_mut().restart();
+        self.records += 1;
+        row.line = match self.terminator {
+            b'\n' => first_line.max(self.reader.position().line() - 1),
+            _ => self.records,
+        };
+        let bytes = row.cells.as_slice();
+        if bytes.contains(&self.terminator) {
+            row.line =
+                row.line.saturating_sub(bytes.iter().filter(|&&byte| byte == b'\n').count() as u64).max(1);
+            if row.cells.iter().enumerate().any(|(column, cell)| self.holds_rows(column, cell)) {
+                return Err(ReadError::OpenQuote { line: row.line });
+            }
+        }
+        if self.delimiter == b' ' {
+            drop_empty_cells(&mut row.cells);
+        }
+        Ok(true)
+    }
+}
+
+impl<R> TextRows<R> {
+    /// A note may span lines, but a cell that holds whole rows of the table has swallowed them.
+    fn holds_rows(&self, column: usize, cell: &[u8]) -> bool {
+        let lines: Vec<&[u8]> = cell.split(|&byte| byte == self.terminator).skip(1).collect();
+        let is_row =
+            |line: &&&[u8]| line.iter().filter(|&&byte| byte == self.delimiter).count() >= column.max(1);
+        let rows = lines.iter().filter(is_row).count();
+        rows > 0 && (self.delimiter == b'\t' || rows > 2 || lines.last().is_some_and(|last| last.is_empty()))
+    }
+}

@@ -1,0 +1,149 @@
+//! What the usual headings mean.
+
+use crate::study::Rank;
+
+/// Compares ignoring case and all but letters and digits, so `#Sample ID` is `sampleid`.
+fn is_one_of(heading: &str, names: &[&str]) -> bool {
+    if heading.len() > 32 {
+        return false;
+    }
+    let letters = heading.chars().filter(|letter| letter.is_alphanumeric());
+    names.contains(&letters.map(|letter| letter.to_ascii_lowercase()).collect::<String>().as_str())
+}
+
+pub fn is_sample_id(heading: &str) -> bool {
+    is_one_of(
+        heading,
+        &["sample", "samples", "sampleid", "sampleids", "samplename", "xsampleid", "run", "specimen"],
+    )
+}
+
+pub fn is_feature_id(heading: &str) -> bool {
+    const NAMES: [&str; 19] = [
+        "otu",
+        "otus",
+        "otuid",
+        "xotuid",
+        "asv",
+        "asvs",
+        "asvid",
+        "zotu",
+        "feature",
+        "features",
+        "featureid",
+        "taxon",
+        "taxa",
+        "cladename",
+        "pathway",
+        "genefamily",
+        "gene",
+        "classification",
+        "taxonomy",
+    ];
+    is_one_of(heading, &NAMES)
+}
+
+pub fn is_id(heading: &str) -> bool {
+    is_sample_id(heading) || is_feature_id(heading) || is_one_of(heading, &["id", "name", "index"])
+}
+
+/// A column that holds whole lineages.
+pub fn is_lineage(heading: &str) -> bool {
+    is_one_of(heading, &["taxonomy", "taxon", "taxa", "lineage", "consensuslineage", "classification", "tax"])
+}
+
+/// The rank that a column of names holds, by its name or as phyloseq's `Rank1` and QIIME's `Level 1`.
+pub fn rank(heading: &str) -> Option<Rank> {
+    if heading.len() > 16 {
+        return None;
+    }
+    let heading = heading.to_lowercase();
+    let depth = ["rank", "level", "taxonomy", "ta"].iter().find_map(|stem| heading.strip_prefix(stem));
+    match depth.and_then(|depth| depth.trim_start_matches([' ', '_', '.']).parse::<usize>().ok()) {
+        Some(depth @ 1..=8) => Some(Rank::at_depth(depth - 1)),
+        _ => Rank::from_name(&heading).filter(|&rank| rank < Rank::Asv),
+    }
+}
+
+/// A column that describes features and may hold numbers, but is no sample.
+pub fn describes_features(heading: &str) -> bool {
+    const NAMES: [&str; 13] = [
+        "ncbitaxid",
+        "cladetaxid",
+        "taxid",
+        "taxonid",
+        "taxonomyid",
+        "taxonomylvl",
+        "confidence",
+        "consensus",
+        "sequence",
+        "length",
+        "taxlevel",
+        "rankid",
+        "daughterlevels",
+    ];
+    is_lineage(heading) || rank(heading).is_some() || is_one_of(heading, &NAMES)
+}
+
+/// A row or column that describes samples and may hold numbers, but is no feature.
+pub fn describes_samples(heading: &str) -> bool {
+    const NAMES: [&str; 25] = [
+        "class",
+        "subclass",
+        "group",
+        "condition",
+        "treatment",
+        "diagnosis",
+        "status",
+        "subject",
+        "subjectid",
+        "patient",
+        "patientid",
+        "age",
+        "bmi",
+        "sex",
+        "gender",
+        "batch",
+        "plate",
+        "cage",
+        "day",
+        "week",
+        "time",
+        "timepoint",
+        "visit",
+        "replicate",
+        "weight",
+    ];
+    heading.starts_with("#CLASS") || is_one_of(heading, &NAMES)
+}
+
+/// A row or column worked out from the others.
+pub fn is_summary(heading: &str) -> bool {
+    const NAMES: [&str; 19] = [
+        "total",
+        "totals",
+        "sum",
+        "grandtotal",
+        "subtotal",
+        "totalreads",
+        "totalcount",
+        "totalcounts",
+        "totalabundance",
+        "rowsum",
+        "rowsums",
+        "colsum",
+        "colsums",
+        "rowtotal",
+        "columntotal",
+        "librarysize",
+        "mean",
+        "average",
+        "summe",
+    ];
+    is_one_of(heading, &NAMES)
+}
+
+/// No heading, or the one that R, readr or pandas makes up for it.
+pub fn is_unnamed(heading: &str) -> bool {
+    matches!(heading, "" | "X" | "...1" | "Unnamed: 0" | "#" | "No" | "No." | "Nr")
+}

@@ -1,0 +1,134 @@
+//! Rows of cells under a header, from text or a worksheet, before their role is known.
+
+mod dialects;
+mod header;
+pub mod headings;
+pub mod numbers;
+mod plan;
+mod table;
+mod text_table;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use csv::ByteRecord;
+use foldhash::HashMap;
+
+pub use self::plan::Profile;
+pub use self::text_table::TextTable;
+use super::{ReadError, limits};
+
+/// Rows are read ahead until there are this many cells, within these bounds.
+const HEAD_CELLS: usize = 20_000;
+const HEAD_ROWS: std::ops::Range<usize> = 12..400;
+
+#[derive(Debug, Clone, Default)]
+pub struct Row {
+    pub line: u64,
+    pub cells: ByteRecord,
+}
+
+impl Row {
+    /// A cell without the spaces around it; empty past the end of the row.
+    pub fn text(&self, column: usize) -> Cow<'_, str> {
+        let is_space =
+            |letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}');
+        match String::from_utf8_lossy(self.cells.get(column).unwrap_or_default()) {
+            Cow::Borrowed(text) => {
+                let text = text.trim_matches(is_space);
+                // A space before the opening quote hides the quoting from the parser.
+                let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+                Cow::Borrowed(unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text))
+            }
+            Cow::Owned(text) => Cow::Owned(text.trim_matches(is_space).to_owned()),
+        }
+    }
+
+    /// The number of cells up to the last that holds something.
+    pub fn span(&self) -> usize {
+        (0..self.cells.len()).rfind(|&column| !self.text(column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim_ascii().is_empty()).count()
+    }
+
+    /// The first cell that holds something.
+    pub fn first(&self) -> Cow<'_, str> {
+        (0..self.cells.len())
+            .map(|column| self.text(column))
+            .find(|text| !text.is_empty())
+            .unwrap_or_default()
+    }
+
+    fn texts(&self) -> Vec<String> {
+        (0..self.span()).map(|column| self.text(column).into_owned()).collect()
+    }
+}
+
+pub trait Rows {
+    /// Fills `row` with the next one, or returns false at the end.
+    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError>;
+}
+
+pub struct Grid<'a> {
+    pub header: Vec<String>,
+    pub header_line: u64,
+    /// The first rows under the header, on which every guess rests.
+    pub head: VecDeque<Row>,
+    rest: Box<dyn Rows + 'a>,
+    /// A rough count of cells, for telling the feature table from smaller files.
+    pub cells: u64,
+    comma_delimited: bool,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(mut rest: Box<dyn Rows + 'a>, cells: u64, comma_delimited: bool) -> Result<Self, ReadError> {
+        let (mut head, mut head_cells) = (VecDeque::new(), 0);
+        let mut row = Row::default();
+        while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {
+            if !read_filled(&mut *rest, &mut row)? {
+                break;
+            }
+            limits::COLUMNS.check(row.cells.len())?;
+            head_cells += row.cells.len();
+            head.push_back(std::mem::take(&mut row));
+        }
+        let (header, header_line) = header::take(&mut head).ok_or(ReadError::NoRows)?;
+        Ok(Self { header, header_line, head, rest, cells, comma_delimited })
+    }
+
+    /// The next row that is not blank.
+    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+        let Some(next) = self.head.pop_front() else { return read_filled(&mut *self.rest, row) };
+        *row = next;
+        Ok(true)
+    }
+
+    fn heading(&self, column: usize) -> &str {
+        self.header.get(column).map_or("", String::as_str)
+    }
+}
+
+fn read_filled(rows: &mut dyn Rows, row: &mut Row) -> Result<bool, ReadError> {
+    while rows.read(row)? {
+        if row.span() > 0 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The most frequent value, the largest of those tied, or 0 of none.
+pub fn commonest(values: impl Iterator<Item = usize>) -> usize {
+    let mut copies: HashMap<usize, usize> = HashMap::default();
+    values.for_each(|value| *copies.entry(value).or_default() += 1);
+    copies.into_iter().max_by_key(|&(value, copies)| (copies, value)).map_or(0, |(value, _)| value)
+}
+
+/// Whether the cells are 0, 1, 2… or 1, 2, 3…
+fn counts_up<T: AsRef<str>>(cells: impl Iterator<Item = T> + Clone) -> bool {
+    (0..=1).any(|start| {
+        cells.clone().zip(start..).all(|(cell, number)| cell.as_ref().parse() == Ok::<u64, _>(number))
+    })
+}

@@ -1,0 +1,200 @@
+//! Streaming a grid into a sparse matrix.
+
+use foldhash::HashSet;
+
+use super::plan::{Plan, Use};
+use super::{Grid, Row, headings, numbers};
+use crate::formats::error::Place;
+use crate::formats::matrix::{Annotation, Matrix, Side};
+use crate::formats::{Axis, DecimalMark, ReadError, limits};
+use crate::study::{Note, Sparse};
+
+impl Grid<'_> {
+    /// # Errors
+    /// Fails at the first cell that is not a number and the first row of the wrong length.
+    pub fn into_matrix(
+        mut self,
+        id_column: Option<&str>,
+        mark: Option<DecimalMark>,
+    ) -> Result<Matrix, ReadError> {
+        let plan = self.plan(id_column)?;
+        let of_use = |wanted: Use| -> Vec<usize> {
+            (0..plan.uses.len()).filter(|&column| plan.uses[column] == wanted).collect()
+        };
+        let (number_columns, mut text_columns) = (of_use(Use::Numbers), of_use(Use::Text));
+        if number_columns.is_empty() {
+            return Err(ReadError::NoNumbers);
+        }
+        let id_options = text_columns.iter().map(|&column| self.heading(column).to_owned()).collect();
+        let mark = mark.map_or_else(|| self.guess_decimal_mark(&plan, &number_columns), Ok)?;
+        let mut columns = self.take_column_side(&plan, &number_columns)?;
+        // With a column for each rank, the first is both the ID and part of the lineage.
+        text_columns
+            .retain(|&column| column != plan.id_column || headings::rank(self.heading(column)).is_some());
+        let annotation =
+            |&column: &usize| Annotation { name: self.heading(column).to_owned(), cells: Vec::new() };
+        let mut rows = Side { annotations: text_columns.iter().map(annotation).collect(), ..Side::default() };
+
+        let mut values = Sparse::new(number_columns.len());
+        let (mut row, mut notes) = (Row::default(), Vec::new());
+        let mut footnote: Option<ReadError> = None;
+        let mut other_rows = 0;
+        while self.read(&mut row)? {
+            let id = row.text(plan.id_column);
+            if plan.only_rows.as_ref().is_some_and(|(column, text)| row.text(*column) != *text) {
+                other_rows += 1;
+                continue;
+            }
+            if headings::is_lineage(&id) {
+                columns.annotations.push(annotation_in(&row, plan.id_column, &number_columns));
+                continue;
+            }
+            if let Err(error) = self.read_numbers(&row, &plan, mark, &mut values) {
+                let is_remark =
+                    row.first().starts_with('#') || (row.filled() == 1 && row.first().contains(' '));
+                if !is_remark || values.has_open_row() {
+                    return Err(error);
+                }
+                notes.push(Note::info(format!("Line {} is a remark and was skipped.", row.line)));
+                footnote = footnote.or((!row.first().starts_with('#')).then_some(error));
+                continue;
+            }
+            // A name with no numbers is a footnote only if no data follow.
+            if let Some(error) = footnote.take().filter(|_| !headings::is_summary(&id)) {
+                return Err(error);
+            }
+            rows.ids.push(id.into_owned());
+            rows.places.push(row.line);
+            for (annotation, &column) in rows.annotations.iter_mut().zip(&text_columns) {
+                annotation.cells.push(row.text(column).into_owned());
+            }
+            limits::ROWS.check(rows.ids.len())?;
+        }
+        if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| other_rows > 0) {
+            notes.push(Note::warning(format!(
+                "Read only the rows whose {} is {text}.",
+                self.heading(*column)
+            )));
+        }
+        if mark == DecimalMark::Comma {
+            notes.push(Note::info("Numbers were read with a decimal comma."));
+        }
+        let corner = self.heading(plan.id_column).to_owned();
+        let samples_in = plan
+            .samples_in
+            .or((!columns.annotations.is_empty() && plan.text_rows > 0).then_some(Axis::Columns));
+        let header_line = self.header_line;
+        Ok(Matrix {
+            rows,
+            columns,
+            values,
+            corner,
+            id_options,
+            header_line,
+            samples_in,
+            dialect: plan.dialect,
+            notes,
+        })
+    }
+
+    fn place(&self, row: &Row, column: usize) -> Place {
+        Place { line: row.line, column: column + 1, heading: self.heading(column).to_owned() }
+    }
+
+    fn guess_decimal_mark(&self, plan: &Plan, columns: &[usize]) -> Result<DecimalMark, ReadError> {
+        let cells = self.data_rows(plan.text_rows).flat_map(|row| {
+            columns.iter().filter_map(move |&column| Some(((row, column), row.cells.get(column)?)))
+        });
+        numbers::decimal_mark(cells, self.comma_delimited).map_err(|((row, column), _)| {
+            ReadError::AmbiguousNumber {
+                place: self.place(row, column),
+                found: row.text(column).into_owned(),
+            }
+        })
+    }
+
+    /// The IDs of the columns and the rows that describe them. In LEfSe's layout the header is such
+    /// a row, and the IDs are further down or absent.
+    fn take_column_side(&mut self, plan: &Plan, columns: &[usize]) -> Result<Side, ReadError> {
+        let text_rows: Vec<Row> = self.head.drain(..plan.text_rows).filter(|row| row.filled() > 1).collect();
+        let mut annotations: Vec<Annotation> =
+            text_rows.iter().map(|row| annotation_in(row, plan.id_column, columns)).collect();
+        let name = self.heading(plan.id_column).to_owned();
+        let mut ids: Vec<String> = columns.iter().map(|&column| self.heading(column).to_owned()).collect();
+        let distinct = |cells: &[String]| cells.iter().collect::<HashSet<_>>().len();
+        let holds_labels = distinct(&ids) < ids.len()
+            && !headings::is_id(&name)
+            && (headings::describes_samples(&name) || 2 * distinct(&ids) <= ids.len());
+        if holds_labels {
+            let is_unique = |annotation: &Annotation| distinct(&annotation.cells) == columns.len();
+            let named = annotations.iter().position(|annotation| headings::is_id(&annotation.name));
+            let own_ids = match named
+                .or_else(|| annotations.iter().position(is_unique))
+                .filter(|&row| is_unique(&annotations[row]))
+            {
+                Some(row) => annotations.remove(row).cells,
+                None => (1..=ids.len())
+                    .map(|number| format!("Sample {number:0width$}", width = ids.len().to_string().len()))
+                    .collect(),
+            };
+            let name = if name.is_empty() { "class".to_owned() } else { name };
+            annotations.insert(0, Annotation { name, cells: std::mem::replace(&mut ids, own_ids) });
+        }
+        // MetaPhlAn 2 repeats one word under every sample.
+        annotations.retain(|annotation| distinct(&annotation.cells) > 1);
+        if let Some(row) = text_rows.iter().find(|row| row.span() > plan.uses.len()) {
+            return Err(ReadError::Ragged { line: row.line, found: row.span(), expected: plan.uses.len() });
+        }
+        Ok(Side { ids, places: columns.iter().map(|&column| column as u64 + 1).collect(), annotations })
+    }
+
+    fn read_numbers(
+        &self,
+        row: &Row,
+        plan: &Plan,
+        mark: DecimalMark,
+        values: &mut Sparse,
+    ) -> Result<(), ReadError> {
+        let (found, expected) = (row.cells.len(), plan.uses.len());
+        if found != expected
+            && (row.span() > expected || plan.uses[found.min(expected)..].contains(&Use::Numbers))
+        {
+            return Err(ReadError::Ragged {
+                line: row.line,
+                found: if found > expected { row.span() } else { found },
+                expected,
+            });
+        }
+        let mut index = 0;
+        for (column, (cell, column_use)) in row.cells.iter().zip(&plan.uses).enumerate() {
+            if *column_use == Use::Numbers {
+                if cell != b"0" {
+                    values.push(
+                        index,
+                        numbers::parse(cell, mark).ok_or_else(|| self.not_a_number(row, column))?,
+                    );
+                }
+                index += 1;
+            }
+        }
+        values.end_row();
+        Ok(())
+    }
+
+    #[cold]
+    fn not_a_number(&self, row: &Row, column: usize) -> ReadError {
+        let (place, found) = (self.place(row, column), row.text(column).into_owned());
+        if found.is_empty() { ReadError::EmptyCell { place } } else { ReadError::NotANumber { place, found } }
+    }
+}
+
+fn annotation_in(row: &Row, id_column: usize, columns: &[usize]) -> Annotation {
+    let name = row.text(id_column);
+    let name = name.strip_prefix("#CLASS").map_or(&*name, |rest| {
+        Some(rest.trim_start_matches(':')).filter(|rest| !rest.is_empty()).unwrap_or("class")
+    });
+    Annotation {
+        name: name.to_owned(),
+        cells: columns.iter().map(|&column| row.text(column).into_owned()).collect(),
+    }
+}

@@ -1,0 +1,242 @@
+//! A table of numbers as its file laid it out, and its way to features by samples.
+
+use super::error::Place;
+use super::grid::headings;
+use super::{Axis, ReadError, limits};
+use crate::numeric::text::{counted, some_of};
+use crate::study::metadata::is_missing;
+use crate::study::{Note, Sparse, Table, lineage};
+
+/// A named line of text cells, one for each row or column that it describes.
+#[derive(Debug, Clone, Default)]
+pub struct Annotation {
+    pub name: String,
+    pub cells: Vec<String>,
+}
+
+/// The rows or the columns of a matrix.
+#[derive(Debug, Clone, Default)]
+pub struct Side {
+    pub ids: Vec<String>,
+    /// The line or column of the file where each is.
+    pub places: Vec<u64>,
+    pub annotations: Vec<Annotation>,
+}
+
+pub struct Matrix {
+    pub rows: Side,
+    pub columns: Side,
+    pub values: Sparse,
+    /// The heading over the row IDs, and the headings that could be used instead.
+    pub corner: String,
+    pub id_options: Vec<String>,
+    pub header_line: u64,
+    /// Where the format puts the samples, if it says.
+    pub samples_in: Option<Axis>,
+    pub dialect: Option<&'static str>,
+    pub notes: Vec<Note>,
+}
+
+/// A table with its samples and features in the order of their IDs, and what its file said of them.
+pub struct Oriented {
+    pub table: Table,
+    /// A lineage for each feature, or none at all.
+    pub lineages: Vec<String>,
+    pub sample_annotations: Vec<Annotation>,
+}
+
+impl Matrix {
+    /// Judges by the look of the IDs, for when no metadata decides.
+    pub fn likely_sample_axis(&self) -> Axis {
+        let score = |side: &Side| {
+            let ids = &side.ids[..side.ids.len().min(50)];
+            let features = 2 * ids.iter().filter(|id| looks_like_feature(id)).count() > ids.len();
+            let has =
+                |test: fn(&str) -> bool| side.annotations.iter().any(|annotation| test(&annotation.name));
+            let samples = ids.iter().all(|id| id.to_lowercase().starts_with("sample"))
+                || has(headings::describes_samples);
+            i32::from(samples && lineages_in(&side.annotations).is_empty())
+                - i32::from(features || has(headings::is_lineage))
+        };
+        self.samples_in.unwrap_or_else(|| match score(&self.rows) - score(&self.columns) {
+            1.. => Axis::Rows,
+            ..0 => Axis::Columns,
+            0 if headings::is_feature_id(&self.corner) => Axis::Columns,
+            0 if self.holds_shares(Axis::Rows) => Axis::Rows,
+            0 if self.holds_shares(Axis::Columns) => Axis::Columns,
+            0 if headings::is_sample_id(&self.corner) || self.rows.ids.len() < self.columns.ids.len() => {
+                Axis::Rows
+            }
+            0 => Axis::Columns,
+        })
+    }
+
+    /// Whether no line along an axis sums to more than 1, or 100, and some reach it.
+    fn holds_shares(&self, axis: Axis) -> bool {
+        let rows = 0..self.values.height();
+        let totals = match axis {
+            Axis::Rows => rows.map(|row| self.values.row_total(row)).collect(),
+            Axis::Columns => self.values.column_totals(rows),
+        };
+        let largest = totals.into_iter().fold(0.0, f64::max);
+        [1.0, 100.0].iter().any(|whole| (largest / whole - 1.0).abs() < 0.002)
+    }
+
+    /// Drops totals, sums repeated features, and sorts both sides.
+    ///
+    /// # Errors
+    /// Fails on a missing ID or a repeated sample.
+    pub fn orient(self, samples_in: Axis, notes: &mut Vec<Note>) -> Result<Oriented, ReadError> {
+        let (features, samples, values, across) = match samples_in {
+            Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
+            Axis::Rows => (self.columns, self.rows, self.values.transposed(), Axis::Columns),
+        };
+        let feature_totals: Vec<f64> = (0..values.height()).map(|row| values.row_total(row)).collect();
+        let mut feature_order = without_totals(&features, &feature_totals, notes);
+        let mut sample_order = without_totals(&samples, &values.column_totals(0..values.height()), notes);
+        limits::FEATURES.check(feature_order.len())?;
+        limits::SAMPLES.check(sample_order.len())?;
+        if feature_order.is_empty() || sample_order.is_empty() {
+            return Err(ReadError::NoRows);
+        }
+
+        let mut lineages = lineages_in(&features.annotations);
+        let mut features = features;
+        if headings::rank(&self.corner).is_some() && !lineages.is_empty() {
+            features.ids = std::mem::take(&mut lineages);
+        }
+        for (side, order, axis) in
+            [(&features, &mut feature_order, across), (&samples, &mut sample_order, samples_in)]
+        {
+            order.sort_by(|&a, &b| side.ids[a].cmp(&side.ids[b]));
+            if side.ids[order[0]].is_empty() {
+                let at = side.places[order[0]];
+                let (line, column) =
+                    if axis == Axis::Rows { (at, 1) } else { (self.header_line, at as usize) };
+                return Err(ReadError::Unnamed { place: Place { line, column, heading: String::new() } });
+            }
+        }
+        if let Some(pair) = sample_order.windows(2).find(|pair| samples.ids[pair[0]] == samples.ids[pair[1]])
+        {
+            return Err(repeated_sample(
+                &samples.ids[pair[0]],
+                samples_in,
+                [pair[0], pair[1]].map(|at| samples.places[at]),
+            ));
+        }
+
+        let groups: Vec<&[usize]> =
+            feature_order.chunk_by(|&a, &b| features.ids[a] == features.ids[b]).collect();
+        let repeated: Vec<&String> =
+            groups.iter().filter(|rows| rows.len() > 1).map(|rows| &features.ids[rows[0]]).collect();
+        if !repeated.is_empty() {
+            let count = counted(repeated.len(), "feature ID");
+            notes.push(Note::warning(format!(
+                "Summed the values of {count} given more than once: {}.",
+                some_of(&repeated)
+            )));
+        }
+        let unread: Vec<&String> = features
+            .annotations
+            .iter()
+            .map(|annotation| &annotation.name)
+            .filter(|name| !is_taxonomic(name))
+            .collect();
+        if !unread.is_empty() {
+            notes.push(Note::info(format!(
+                "Not analysed, as they describe the features: {}.",
+                some_of(&unread)
+            )));
+        }
+        let first_rows: Vec<usize> = groups.iter().map(|rows| rows[0]).collect();
+        let values = values.gather(&groups, &sample_order);
+        let table = Table {
+            features: picked(features.ids, &first_rows),
+            samples: picked(samples.ids, &sample_order),
+            values,
+        };
+        let reordered = |Annotation { name, cells }| Annotation { name, cells: picked(cells, &sample_order) };
+        let lineages = if lineages.is_empty() { lineages } else { picked(lineages, &first_rows) };
+        Ok(Oriented {
+            table,
+            lineages,
+            sample_annotations: samples.annotations.into_iter().map(reordered).collect(),
+        })
+    }
+}
+
+pub fn repeated_sample(sample: &str, axis: Axis, [first, second]: [u64; 2]) -> ReadError {
+    let unit = if axis == Axis::Rows { "lines" } else { "columns" };
+    ReadError::RepeatedSample { sample: sample.to_owned(), places: format!("{unit} {first} and {second}") }
+}
+
+fn picked(mut cells: Vec<String>, indices: &[usize]) -> Vec<String> {
+    indices.iter().map(|&index| std::mem::take(&mut cells[index])).collect()
+}
+
+/// The indices of a side, less any called a total, and less an end one that is the sum of all others.
+fn without_totals(side: &Side, totals: &[f64], notes: &mut Vec<Note>) -> Vec<usize> {
+    let sum: f64 = totals.iter().sum();
+    let last = totals.len().saturating_sub(1);
+    // A chance match is too likely among small counts, and an ancestor is a sum but not a total.
+    let holds_half = |index: usize| {
+        let is_exact = (2.0 * totals[index] / sum - 1.0).abs() < 1e-9;
+        index == last && last >= 3 && sum > 2000.0 && is_exact && !looks_like_feature(&side.ids[index])
+    };
+    let (dropped, kept): (Vec<usize>, Vec<usize>) =
+        (0..totals.len()).partition(|&index| headings::is_summary(&side.ids[index]) || holds_half(index));
+    for index in dropped {
+        notes.push(Note::info(format!("“{}” sums up the table and was not analysed.", side.ids[index])));
+    }
+    kept
+}
+
+fn looks_like_feature(id: &str) -> bool {
+    let start: String = id.chars().take(6).flat_map(char::to_lowercase).collect();
+    let is_sequence_or_hash =
+        id.len() >= 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit() || b"GTN".contains(&byte));
+    lineage::has_rank_prefix(id)
+        || id.contains([';', '|'])
+        || is_sequence_or_hash
+        || ["otu", "asv", "zotu", "featur", "taxon", "uniref", "denovo"]
+            .iter()
+            .any(|stem| start.starts_with(stem))
+}
+
+fn is_taxonomic(heading: &str) -> bool {
+    headings::is_lineage(heading) || headings::rank(heading).is_some() || heading.is_empty()
+}
+
+/// A lineage for each row, from a column of lineages or a column for each rank. Empty if there is neither.
+pub fn lineages_in(columns: &[Annotation]) -> Vec<String> {
+    let by_rank: Vec<_> =
+        columns.iter().filter_map(|column| Some((headings::rank(&column.name)?, &column.cells))).collect();
+    let holds_lineages = |column: &&Annotation| {
+        2 * column.cells.iter().filter(|cell| cell.contains(';')).count() > column.cells.len()
+    };
+    let whole = columns
+        .iter()
+        .find(|column| headings::is_lineage(&column.name))
+        .or_else(|| columns.iter().find(holds_lineages));
+    let named = |cell: &'_ String| !is_missing(cell);
+    match whole {
+        Some(column) if by_rank.len() < 2 => {
+            column.cells.iter().map(|cell| if named(cell) { cell.clone() } else { String::new() }).collect()
+        }
+        // A lone `Class` or `Family` is likelier to be metadata.
+        _ if by_rank.len() < 2
+            && !by_rank.iter().any(|(rank, _)| ["phylum", "genus"].contains(&rank.name())) =>
+        {
+            Vec::new()
+        }
+        _ => {
+            (0..by_rank[0].1.len())
+                .map(|row| {
+                    lineage::from_ranks(by_rank.iter().map(|(rank, cells)| {
+                        (*rank, if named(&cells[row]) { cells[row].as_str() } else { "" })
+                    }))
+                })
+                .collect()
+        }
+    }
+}

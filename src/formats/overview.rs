@@ -1,0 +1,144 @@
+//! What was read: every guess about the files, and the study that they make.
+
+use serde::Serialize;
+
+use super::{Axis, Role};
+use crate::numeric::Sorted;
+use crate::study::{Column, Kind, Note, Rank, Study};
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Overview {
+    pub parts: Vec<PartSummary>,
+    pub study: Option<StudySummary>,
+}
+
+/// A file, or a sheet of one.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PartSummary {
+    pub name: String,
+    pub file: String,
+    pub format: String,
+    pub role: Role,
+    /// The roles that it could be given.
+    pub roles: Vec<Role>,
+    pub id_column: Option<String>,
+    pub id_options: Vec<String>,
+    pub notes: Vec<Note>,
+    pub error: Option<String>,
+    /// The error would go if the decimal mark were given.
+    pub needs_decimal_mark: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StudySummary {
+    pub samples: usize,
+    pub features: usize,
+    /// The sum of all cells.
+    pub total: f64,
+    pub kind: Kind,
+    pub samples_in: Axis,
+    /// None without metadata.
+    pub matched_samples: Option<usize>,
+    pub sample_ids: Vec<String>,
+    pub table_only: Vec<String>,
+    pub metadata_only: Vec<String>,
+    /// Says what to do if there is metadata and none of it matches.
+    pub mismatch: Option<String>,
+    pub stacked: bool,
+    pub ranks: Vec<Rank>,
+    pub default_ranks: Vec<Rank>,
+    pub features_with_lineage: usize,
+    pub columns: Vec<ColumnSummary>,
+    /// The column that groups the samples unless another is chosen.
+    pub grouping: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ColumnSummary {
+    pub name: String,
+    pub can_group: bool,
+    pub distinct: usize,
+    /// Empty if there are too many to list.
+    pub groups: Vec<GroupSummary>,
+    pub default_reference: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct GroupSummary {
+    pub label: String,
+    pub samples: usize,
+    /// The smallest, median and largest sample total.
+    pub depth: [f64; 3],
+}
+
+impl Overview {
+    /// Each refusal, with the name of its file.
+    pub fn errors(&self) -> Vec<String> {
+        self.parts
+            .iter()
+            .filter_map(|part| Some(format!("{}: {}", part.name, part.error.as_ref()?)))
+            .collect()
+    }
+}
+
+impl StudySummary {
+    pub(super) fn new(
+        study: &Study,
+        samples_in: Axis,
+        metadata_only: Vec<String>,
+        mismatch: Option<String>,
+    ) -> Self {
+        let Study { table, taxonomy, metadata, .. } = study;
+        let undescribed = table.samples.iter().zip(&metadata.described).filter(|(_, described)| !**described);
+        let table_only: Vec<String> = undescribed.map(|(id, _)| id.clone()).collect();
+        let depths = study.depths();
+        Self {
+            samples: table.samples.len(),
+            features: table.features.len(),
+            total: table.values.values().iter().sum(),
+            kind: study.kind,
+            samples_in,
+            matched_samples: (!metadata.described.is_empty())
+                .then_some(table.samples.len() - table_only.len()),
+            sample_ids: table.samples.clone(),
+            table_only,
+            metadata_only,
+            mismatch,
+            stacked: taxonomy.is_stacked(),
+            ranks: taxonomy.available_ranks(),
+            default_ranks: taxonomy.default_ranks(),
+            features_with_lineage: taxonomy.features_with_lineage(),
+            columns: metadata.columns.iter().map(|column| ColumnSummary::new(column, &depths)).collect(),
+            grouping: metadata.obvious_grouping().map(|column| column.name.clone()),
+        }
+    }
+}
+
+impl ColumnSummary {
+    fn new(column: &Column, depths: &[f64]) -> Self {
+        const MOST_LISTED: usize = 60;
+        let group = |(label, code): (&String, u32)| {
+            let members = depths.iter().zip(&column.codes).filter(|(_, own)| **own == Some(code));
+            let depths = Sorted::new(&members.map(|(depth, _)| *depth).collect::<Vec<_>>());
+            GroupSummary {
+                label: label.clone(),
+                samples: depths.len(),
+                depth: [0.0, 0.5, 1.0].map(|p| depths.quantile(p)),
+            }
+        };
+        let listed = if column.labels.len() <= MOST_LISTED { &column.labels[..] } else { &[] };
+        Self {
+            name: column.name.clone(),
+            can_group: column.can_group(),
+            distinct: column.labels.len(),
+            groups: listed.iter().zip(0..).map(group).collect(),
+            default_reference: (!listed.is_empty())
+                .then(|| listed[column.default_reference() as usize].clone()),
+        }
+    }
+}

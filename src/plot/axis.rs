@@ -1,0 +1,125 @@
+//! Linear axes, with their ticks and titles.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+use plotters::style::text_anchor::HPos;
+
+use super::pen::{Pen, Rect, Type};
+use super::text;
+use crate::analysis::{Direction, Report};
+use crate::numeric::text::significant;
+
+pub const TICK_SIZE: f64 = 11.0;
+pub const TITLE_SIZE: f64 = 12.0;
+/// The room under a plotting area for ticks, the two directions and a title.
+pub const EFFECT_AXIS_HEIGHT: f64 = 58.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Axis {
+    pub low: f64,
+    pub high: f64,
+    from: f64,
+    to: f64,
+}
+
+impl Axis {
+    /// Any range is made finite and not empty, since plotters hangs on others.
+    pub fn new(low: f64, high: f64, from: f64, to: f64) -> Self {
+        let (low, high) =
+            if low.is_finite() && high.is_finite() && low <= high { (low, high) } else { (0.0, 1.0) };
+        let size = low.abs().max(high.abs());
+        let pad = if high - low > size * 1e-9 && size > 1e-290 {
+            0.0
+        } else if size > 1e-290 {
+            size / 10.0
+        } else {
+            1.0
+        };
+        Self { low: low - pad, high: high + pad, from, to }
+    }
+
+    pub fn contains(&self, value: f64) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// The pixel of a value, held to the axis.
+    pub fn at(&self, value: f64) -> f64 {
+        self.from + (self.to - self.from) * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    /// Round values at least `spacing` pixels apart.
+    pub fn ticks(&self, spacing: f64) -> Vec<f64> {
+        let most = ((self.to - self.from).abs() / spacing).max(3.0) as usize;
+        // plotters rounds ticks to fixed decimals, so it is given numbers near 1.
+        let unit = 10_f64.powf((self.high - self.low).log10().floor());
+        let ticks = RangedCoordf64::from(self.low / unit..self.high / unit).key_points(most);
+        ticks.into_iter().map(|tick| if tick.abs() < 1e-9 { 0.0 } else { tick * unit }).collect()
+    }
+
+    /// Vertical grid lines with their values under the area.
+    pub fn draw_across(&self, pen: &Pen, area: Rect, show: impl Fn(f64) -> String) {
+        for tick in self.ticks(56.0) {
+            let color = if tick == 0.0 { pen.theme.neutral } else { pen.theme.grid };
+            pen.line(&[(self.at(tick), area.top), (self.at(tick), area.bottom)], color, 1.0);
+            pen.text(
+                &show(tick),
+                (self.at(tick), area.bottom + 12.0),
+                Type::new(TICK_SIZE, pen.theme.muted, HPos::Center),
+            );
+        }
+        pen.line(&[(area.left, area.bottom), (area.right, area.bottom)], pen.theme.neutral, 1.0);
+    }
+
+    /// Horizontal grid lines with their labels left of the area.
+    pub fn draw_upward(&self, pen: &Pen, area: Rect, ticks: &[(f64, String)]) {
+        for (tick, label) in ticks {
+            pen.line(&[(area.left, self.at(*tick)), (area.right, self.at(*tick))], pen.theme.grid, 1.0);
+            pen.text(
+                label,
+                (area.left - 6.0, self.at(*tick)),
+                Type::new(TICK_SIZE, pen.theme.muted, HPos::Right),
+            );
+        }
+    }
+}
+
+pub fn plain(tick: f64) -> String {
+    significant(tick, 6)
+}
+
+pub fn draw_upright_title(pen: &Pen, title: &str, x: f64, area: Rect) {
+    let style = Type { upright: true, ..Type::new(TITLE_SIZE, pen.theme.ink, HPos::Center) };
+    pen.text(&text::fitted(title, TITLE_SIZE, area.bottom - area.top + 30.0), (x, area.middle().1), style);
+}
+
+/// Says under each end of an axis which group is higher there, and what the axis is.
+pub fn draw_effect_titles(pen: &Pen, report: &Report, area: Rect, bounds: Rect, word: &str, title: &str) {
+    let room = area.width() / 2.0 - 22.0;
+    for (direction, x, align) in
+        [(Direction::Reference, area.left, HPos::Left), (Direction::Test, area.right, HPos::Right)]
+    {
+        let label = text::fitted(
+            &format!("{word} in {}", report.group_name(direction)),
+            TITLE_SIZE * text::BOLD,
+            room,
+        );
+        let label =
+            if direction == Direction::Test { format!("{label} →") } else { format!("← {label}") };
+        pen.text(
+            &label,
+            (x, area.bottom + 30.0),
+            Type::new(TITLE_SIZE, pen.theme.of(Some(direction)), align).bold(),
+        );
+    }
+    let title = text::fitted(title, TITLE_SIZE, bounds.width() - 8.0);
+    let x = area.middle().0.min(bounds.right - 4.0 - text::width(&title, TITLE_SIZE) / 2.0);
+    pen.text(&title, (x, area.bottom + 47.0), Type::new(TITLE_SIZE, pen.theme.ink, HPos::Center));
+}
+
+/// What [`Report::effect`] is.
+pub fn effect_title(report: &Report) -> String {
+    let contrast = &report.outline.contrast;
+    let (effect, sign) =
+        if report.has_fold_changes() { ("log₂ fold change", "/") } else { ("Shift", "−") };
+    format!("{effect} in {} ({} {sign} {})", report.quantity(), contrast.test, contrast.reference)
+}

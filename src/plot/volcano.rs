@@ -1,0 +1,282 @@
+//! Volcano charts: an effect against -log10 p, for every tested feature.
+
+use foldhash::HashSet;
+use plotters::style::Color;
+use plotters::style::text_anchor::HPos;
+use serde::{Deserialize, Serialize};
+
+use super::axis::{self, Axis, EFFECT_AXIS_HEIGHT, TICK_SIZE};
+use super::labels::Labels;
+use super::pen::{Pen, Point, Rect, Type};
+use super::{Drawn, Frame, text};
+use crate::analysis::wording::DELTA_THRESHOLDS;
+use crate::analysis::{Direction, Report, Test};
+use crate::numeric::text::{counted, grouped, significant};
+use crate::stats::adjust::Adjustment;
+
+/// The width of the lane at each edge that holds infinite fold changes.
+const LANE: f64 = 26.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum VolcanoForm {
+    Effect,
+    Delta,
+    Prevalence,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Volcano {
+    pub form: VolcanoForm,
+    pub test: Test,
+    pub adjustment: Adjustment,
+    /// The data at the left, right, bottom and top.
+    pub zoom: Option<[f64; 4]>,
+}
+
+/// How a feature is drawn. Later kinds lie on top of earlier ones.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Plain,
+    /// Significant by the chart's test, but not a marker.
+    OtherFinding(Direction),
+    Marker(Direction),
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    feature: usize,
+    x: f64,
+    y: f64,
+    kind: Kind,
+}
+
+impl Volcano {
+    fn marks(&self, report: &Report) -> Vec<Mark> {
+        let mark = |(feature, &p): (usize, &f64)| {
+            let result = &report.results[feature];
+            let x = match self.form {
+                VolcanoForm::Effect => report.effect(feature).estimate,
+                VolcanoForm::Delta => result.cliffs_delta,
+                VolcanoForm::Prevalence => 100.0 * (result.test.prevalence - result.reference.prevalence),
+            };
+            let leaning = if x > 0.0 || (x == 0.0 && result.cliffs_delta > 0.0) {
+                Direction::Test
+            } else {
+                Direction::Reference
+            };
+            let other = if p <= report.spec.alpha() { Kind::OtherFinding(leaning) } else { Kind::Plain };
+            (!x.is_nan() && !p.is_nan()).then(|| Mark {
+                feature,
+                x,
+                y: -p.log10(),
+                kind: report.direction(feature).map_or(other, Kind::Marker),
+            })
+        };
+        report.p_values(self.test, self.adjustment).iter().enumerate().filter_map(mark).collect()
+    }
+
+    fn titles(&self, report: &Report) -> (String, String) {
+        let contrast = &report.outline.contrast;
+        let across = match self.form {
+            VolcanoForm::Effect => axis::effect_title(report),
+            VolcanoForm::Delta => format!("Cliff's δ of {}", report.quantity()),
+            VolcanoForm::Prevalence => {
+                format!("Prevalence, {} − {} (percentage points)", contrast.test, contrast.reference)
+            }
+        };
+        (across, format!("−log₁₀ {}, {}", self.adjustment.p_name(), self.test.name()))
+    }
+
+    pub(super) fn draw(&self, report: &Report, pen: &Pen, bounds: Rect) -> Drawn {
+        let marks = self.marks(report);
+        let legend_height = self.draw_legend(report, &marks, pen, bounds);
+        let area = bounds.inset(52.0, legend_height + 10.0, 14.0, EFFECT_AXIS_HEIGHT);
+        let threshold = -report.spec.alpha().log10();
+        let largest = |values: &mut dyn Iterator<Item = f64>| {
+            values.filter(|value| value.is_finite()).fold(0.0, f64::max)
+        };
+        let reach = 1.08 * largest(&mut marks.iter().map(|mark| mark.x.abs()));
+        let top = 1.07 * largest(&mut marks.iter().map(|mark| mark.y)).max(threshold * 1.2);
+        let [left, right, bottom, top] = self.zoom.unwrap_or([-reach, reach, -0.02 * top, top]);
+        let lane =
+            if self.zoom.is_none() && marks.iter().any(|mark| mark.x.is_infinite()) { LANE } else { 0.0 };
+        let inner = area.inset(lane, 0.0, lane, 0.0);
+        let (across, upward) =
+            (Axis::new(left, right, inner.left, inner.right), Axis::new(bottom, top, area.bottom, area.top));
+
+        let (across_title, upward_title) = self.titles(report);
+        let ticks: Vec<_> = upward.ticks(44.0).into_iter().map(|tick| (tick, axis::plain(tick))).collect();
+        upward.draw_upward(pen, area, &ticks);
+        across.draw_across(pen, area, axis::plain);
+        axis::draw_upright_title(pen, &upward_title, 13.0, area);
+        let word = if self.form == VolcanoForm::Prevalence { "more often" } else { "higher" };
+        axis::draw_effect_titles(pen, report, area, bounds, word, &across_title);
+        let mut labels = Labels::new(inner);
+        if lane > 0.0 {
+            draw_lanes(pen, area);
+        }
+        if upward.contains(threshold) {
+            let (y, label) = (upward.at(threshold), significant(report.spec.alpha(), 3));
+            pen.dashes((area.left, y), (area.right, y), pen.theme.muted);
+            pen.text(
+                &label,
+                (inner.right - 4.0, y + 9.0),
+                Type::new(TICK_SIZE, pen.theme.muted, HPos::Right),
+            );
+            labels.reserve(Rect { left: inner.right - 40.0, right: inner.right, top: y, bottom: y + 16.0 });
+            labels.reserve(Rect { top: y, bottom: y, ..inner });
+        }
+        if self.form == VolcanoForm::Delta {
+            for delta in DELTA_THRESHOLDS
+                .into_iter()
+                .flat_map(|delta| [-delta, delta])
+                .filter(|&delta| across.contains(delta))
+            {
+                pen.dashes(
+                    (across.at(delta), area.top),
+                    (across.at(delta), area.bottom),
+                    pen.theme.neutral.mix(0.6),
+                );
+            }
+        }
+
+        let place = |mark: &Mark| {
+            let x = match mark.x {
+                x if x.is_infinite() && lane > 0.0 => {
+                    area.middle().0 + x.signum() * (area.width() - LANE) / 2.0
+                }
+                x if across.contains(x) => across.at(x),
+                _ => return None,
+            };
+            // A p-value too small for a float sits on the top edge.
+            (upward.contains(mark.y) || (mark.y.is_infinite() && self.zoom.is_none()))
+                .then(|| (*mark, (x, upward.at(mark.y))))
+        };
+        let placed: Vec<(Mark, Point)> = marks.iter().filter_map(place).collect();
+        draw_marks(pen, &placed, &mut labels);
+        self.label_strongest(report, pen, &placed, &mut labels, area);
+
+        let count = |direction| marks.iter().filter(|mark| mark.kind == Kind::Marker(direction)).count();
+        Drawn {
+            spots: placed.iter().map(|(mark, at)| (mark.feature, Rect::at(*at))).collect(),
+            frame: Some(Frame { area: inner, data: [across.low, across.high, upward.low, upward.high] }),
+            description: format!(
+                "Volcano chart of {}: {across_title} against {upward_title}. {} higher in {} and {} in {}. The table lists them all.",
+                counted(marks.len(), "feature"),
+                counted(count(Direction::Test), "marker"),
+                report.group_name(Direction::Test),
+                grouped(count(Direction::Reference)),
+                report.group_name(Direction::Reference)
+            ),
+        }
+    }
+
+    /// Returns the height that the legend took.
+    fn draw_legend(&self, report: &Report, marks: &[Mark], pen: &Pen, bounds: Rect) -> f64 {
+        let count = |is_kind: &dyn Fn(Kind) -> bool| marks.iter().filter(|mark| is_kind(mark.kind)).count();
+        let mut entries: Vec<(Option<Kind>, String)> = Vec::new();
+        for direction in [Direction::Reference, Direction::Test] {
+            let (name, kind) =
+                (text::fitted(report.group_name(direction), TICK_SIZE, 130.0), Kind::Marker(direction));
+            entries.push((
+                Some(kind),
+                format!("Marker, higher in {name} ({})", grouped(count(&|own| own == kind))),
+            ));
+        }
+        let others = count(&|kind| matches!(kind, Kind::OtherFinding(_)));
+        entries.extend((others > 0).then(|| {
+            (Some(Kind::OtherFinding(Direction::Test)), format!("By this test only ({})", grouped(others)))
+        }));
+        entries.push((
+            Some(Kind::Plain),
+            format!("Not a marker ({})", grouped(count(&|kind| kind == Kind::Plain))),
+        ));
+        let undefined = report.results.len() - marks.len();
+        entries
+            .extend((undefined > 0).then(|| (None, format!("{} undefined, not drawn", grouped(undefined)))));
+
+        let start = if bounds.width() < 480.0 { 12.0 } else { 56.0 };
+        let (mut x, mut y) = (start, 14.0);
+        for (kind, label) in entries {
+            let width = 12.0 + text::width(&label, TICK_SIZE);
+            if x > start && x + width > bounds.right - 6.0 {
+                (x, y) = (start, y + 17.0);
+            }
+            match kind {
+                Some(Kind::OtherFinding(_)) => pen.ring((x, y), 3.0, pen.theme.muted),
+                Some(kind) => draw_mark(pen, kind, (x, y)),
+                None => {}
+            }
+            pen.text(&label, (x + 10.0, y), Type::new(TICK_SIZE, pen.theme.muted, HPos::Left));
+            x += width + 16.0;
+        }
+        y + 8.0
+    }
+
+    fn label_strongest(
+        &self,
+        report: &Report,
+        pen: &Pen,
+        placed: &[(Mark, Point)],
+        labels: &mut Labels,
+        area: Rect,
+    ) {
+        let wanted =
+            (area.width() / 100.0).clamp(3.0, 9.0) as usize * if self.zoom.is_some() { 2 } else { 1 };
+        let mut findings: Vec<&(Mark, Point)> =
+            placed.iter().filter(|(mark, _)| mark.kind != Kind::Plain).collect();
+        // Of ranks that coincide, the finest comes later in the report and is the one to name.
+        findings.sort_by(|(a, _), (b, _)| b.y.total_cmp(&a.y).then(b.feature.cmp(&a.feature)));
+        for is_right in [false, true] {
+            let side = findings.iter().filter(|(mark, _)| (mark.x > 0.0) == is_right).take(3 * wanted);
+            side.filter(|(mark, at)| {
+                labels.place(pen, *at, &report.outline.features[mark.feature].short_name())
+            })
+            .take(wanted)
+            .count();
+        }
+    }
+}
+
+fn draw_lanes(pen: &Pen, area: Rect) {
+    for (left, label) in [(area.left, "−∞"), (area.right - LANE, "+∞")] {
+        pen.fill(Rect { left, right: left + LANE, ..area }, pen.theme.neutral.mix(0.12));
+        pen.text(
+            label,
+            (left + LANE / 2.0, area.bottom + 12.0),
+            Type::new(TICK_SIZE, pen.theme.muted, HPos::Center),
+        );
+    }
+}
+
+fn draw_mark(pen: &Pen, kind: Kind, at: Point) {
+    match kind {
+        Kind::Plain => pen.mark(at, None, 4.0, 0.55),
+        Kind::OtherFinding(direction) => pen.ring(at, 2.8, pen.theme.of(Some(direction)).mix(0.75)),
+        Kind::Marker(direction) => pen.mark(at, Some(direction), 4.2, 0.85),
+    }
+}
+
+fn draw_marks(pen: &Pen, placed: &[(Mark, Point)], labels: &mut Labels) {
+    // A mark that would land on a like one adds nothing, which bounds the work on huge tables.
+    let grain = if placed.len() > 10_000 { 3.0 } else { 1.0 };
+    let layer = |kind| match kind {
+        Kind::Plain => 0,
+        Kind::OtherFinding(_) => 1,
+        Kind::Marker(_) => 2,
+    };
+    for drawn_layer in 0..3 {
+        let mut covered = HashSet::default();
+        for &(mark, at) in placed.iter().filter(|(mark, _)| layer(mark.kind) == drawn_layer) {
+            if covered.insert(((at.0 / grain) as u32, (at.1 / grain) as u32)) {
+                draw_mark(pen, mark.kind, at);
+                if mark.kind != Kind::Plain {
+                    labels.reserve(Rect::at(at).inset(-3.5, -3.5, -3.5, -3.5));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Why the settings leave nothing to compare.
+
+use crate::numeric::text::{counted, some_of};
+
+#[derive(Debug, thiserror::Error)]
+pub enum PrepareError {
+    #[error(
+        "No metadata says which group each sample is in. Add a file with a column of sample IDs and a column of groups."
+    )]
+    NoMetadata,
+    #[error("No metadata column looks like a grouping, with a few labels that samples share. Choose one of: {}.", .0.join(", "))]
+    NoGrouping(Vec<String>),
+    #[error("Several columns could be the grouping. Choose one of: {}.", .0.join(", "))]
+    SeveralGroupings(Vec<String>),
+    #[error("The metadata has no column “{wanted}”. It has: {}.", available.join(", "))]
+    NoSuchColumn { wanted: String, available: Vec<String> },
+    #[error("No sample has “{wanted}” in column {column}. Its labels are {}.", some_of(available))]
+    NoSuchLabel { wanted: String, column: String, available: Vec<String> },
+    #[error("Column {0} gives only one group to compare. Choose two different groups, or another column.")]
+    OneGroup(String),
+    #[error("Column {column} has more than two groups. Choose the test group from {}.", some_of(available))]
+    SeveralGroups { column: String, available: Vec<String> },
+    #[error("No sample of {group} is left: the last ones {reason}.")]
+    EmptyGroup { group: String, reason: String },
+    #[error("The table has no rank “{wanted}”. It has: {}. A taxonomy file adds ranks.", available.join(", "))]
+    NoSuchRank { wanted: &'static str, available: Vec<&'static str> },
+    #[error("Only counts can be rarefied to a depth. Choose automatic depth equalising, or none.")]
+    RarefyNeedsCounts,
+    #[error("The table has negative values, so it can only be analysed as given (the scale “none”).")]
+    NegativeValues,
+    #[error("The filters removed all {}. Lower the minimum prevalence.", counted(*.0, "feature"))]
+    NoFeatures(usize),
+    #[error("A setting is out of range: {0}.")]
+    OutOfRange(&'static str),
+}

@@ -1,0 +1,3 @@
+//! Simulated studies.
+
+pub mod example;

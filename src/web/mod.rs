@@ -1,0 +1,85 @@
+//! The page's way into the core. Large values cross between workers as postcard bytes.
+
+mod results;
+mod workspace;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::analysis::{Spec, Test};
+use crate::stats::Groups;
+use crate::stats::hodges_lehmann::{Rule, Signs};
+
+type Fallible<T> = Result<T, JsError>;
+
+fn pack(value: &impl Serialize) -> Fallible<Vec<u8>> {
+    Ok(postcard::to_stdvec(value)?)
+}
+
+fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Fallible<T> {
+    Ok(postcard::from_bytes(bytes)?)
+}
+
+fn each_to_ts<T: Tsify + Serialize>(values: Vec<T>) -> Fallible<Vec<Ts<T>>> {
+    Ok(values.into_iter().map(|value| value.into_ts()).collect::<Result<_, _>>()?)
+}
+
+#[wasm_bindgen(js_name = defaultSpec)]
+pub fn default_spec() -> Fallible<Ts<Spec>> {
+    Ok(Spec::default().into_ts()?)
+}
+
+#[wasm_bindgen(js_name = withPaperSettings)]
+pub fn with_paper_settings(spec: Ts<Spec>) -> Fallible<Ts<Spec>> {
+    Ok(spec.to_rust()?.with_paper_settings().into_ts()?)
+}
+
+#[wasm_bindgen(js_name = freshSeed)]
+pub fn fresh_seed() -> Fallible<u32> {
+    crate::numeric::random::fresh_seed().map_err(|error| JsError::new(&error.to_string()))
+}
+
+#[derive(Serialize, Tsify)]
+pub struct NamedTest {
+    test: Test,
+    name: String,
+}
+
+#[wasm_bindgen]
+pub fn tests() -> Fallible<Vec<Ts<NamedTest>>> {
+    each_to_ts(Test::all().into_iter().map(|test| NamedTest { test, name: test.name().to_owned() }).collect())
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ExampleFile {
+    name: String,
+    text: String,
+}
+
+#[wasm_bindgen(js_name = exampleFiles)]
+pub fn example_files() -> Fallible<Vec<Ts<ExampleFile>>> {
+    let files = crate::simulate::example::files().into_iter();
+    each_to_ts(
+        files
+            .map(|file| ExampleFile {
+                name: file.name,
+                text: String::from_utf8_lossy(&file.bytes).into_owned(),
+            })
+            .collect(),
+    )
+}
+
+/// The shift and its interval for each row of unsorted values, the test group's first. The
+/// benchmark times the kernel through this.
+#[wasm_bindgen(js_name = shiftIntervals)]
+pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence: f64) -> Vec<f64> {
+    let rule = Rule::two_sample(test, reference, confidence);
+    let interval = |row: &[f64]| {
+        let groups = Groups::new(&row[..test], &row[test..]);
+        let shift = rule.shift(&groups, Signs::of(&groups));
+        [shift.estimate, shift.low, shift.high]
+    };
+    values.chunks_exact(test + reference).flat_map(interval).collect()
+}
