@@ -92,7 +92,7 @@ impl Report {
                 .map(|feature| self.effect(feature))
                 .flat_map(|effect| [effect.low, effect.estimate, effect.high]);
             let sizes: Vec<f64> = bounds.map(f64::abs).filter(|size| size.is_normal()).collect();
-            if sizes.is_empty() { 1.0 } else { Sorted::new(&sizes).quantile(0.99) * 1.1 }
+            if sizes.is_empty() { 1.0 } else { Sorted::new(&sizes).quantile(0.95) * 1.2 }
         })
     }
 

@@ -58,9 +58,14 @@ impl Report {
         .to_owned()
     }
 
-    /// A value or a shift, as a percentage where it is a share.
+    /// A value, as a percentage where it is a share.
     pub fn show_value(&self, value: f64) -> String {
         if self.outline.scale == Scale::Tss { percent(value, 3) } else { significant(value, 3) }
+    }
+
+    /// A shift in a share is in percentage points, not percent of the share.
+    pub fn show_shift(&self, shift: f64) -> String {
+        self.show_value(shift).replace('%', " pts")
     }
 
     pub fn headline(&self) -> Headline {
@@ -226,12 +231,10 @@ impl Report {
     pub fn verdict(&self, feature: usize) -> String {
         let result = &self.results[feature];
         let Interval { low, high, .. } = result.shift;
-        let interval = format!(
-            "The {} interval of the shift, {} to {},",
-            self.level(),
-            self.show_value(low),
-            self.show_value(high)
-        );
+        let [low_text, high_text] = [low, high].map(|bound| self.show_value(bound));
+        let bounds =
+            format!("{} to {}", low_text.trim_end_matches('%'), high_text.replace('%', " percentage points"));
+        let interval = format!("The {} interval of the shift, {bounds},", self.level());
         let Some(direction) = self.direction(feature) else {
             let mut text = if !self.rule().is_bounded() {
                 format!("Not a marker: these groups are too small for a {} interval.", self.level())

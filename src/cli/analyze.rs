@@ -43,6 +43,10 @@ impl Analyze {
             bail!(mismatch);
         }
         for part in &overview.parts {
+            part.unused_because
+                .iter()
+                .map(Note::warning)
+                .for_each(|note| tell(&format!("{}: ", part.name), &note));
             part.notes.iter().for_each(|note| tell(&format!("{}: ", part.name), note));
         }
         if !summary.metadata_only.is_empty() {

@@ -81,6 +81,7 @@ impl Input {
         Ok(Choices {
             roles: roles.collect::<Result<_>>()?,
             id_columns: self.id_column.iter().map(|(name, column)| (part(name), column.clone())).collect(),
+            table: None,
             samples_in: self.samples_in,
             kind: self.kind,
             decimal_mark: self.decimal_mark,

@@ -44,7 +44,12 @@ impl Inspection {
         let (study, mut lines) = (&self.study, Vec::new());
         for part in &self.files {
             lines.push(format!("{}: {} ({})", part.name, word_for(part.role), part.format));
-            lines.extend(part.notes.iter().map(|note| format!("  {}", note.text)));
+            lines.extend(
+                part.unused_because
+                    .iter()
+                    .chain(part.notes.iter().map(|note| &note.text))
+                    .map(|text| format!("  {text}")),
+            );
         }
         lines.push(format!(
             "{} (in {}), {}; {}, total {}",

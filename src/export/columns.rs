@@ -9,6 +9,7 @@ use crate::stats::hodges_lehmann::paper_level;
 pub enum Unit {
     /// On the analysis's scale.
     Value,
+    Shift,
     Fraction,
     Probability,
     Number,
@@ -29,6 +30,7 @@ impl Column<'_> {
         let value = (self.value)(feature);
         match self.unit {
             Unit::Value => report.show_value(value),
+            Unit::Shift => report.show_shift(value),
             Unit::Fraction => percent(value, 2),
             Unit::Probability => significant(value, 2),
             Unit::Number | Unit::Flag => significant(value, 3),
@@ -58,9 +60,9 @@ pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
         value: Box::new(move |feature| report.p_values(test, adjustment)[feature]),
     };
     let mut columns = vec![
-        own("shift", Unit::Value, |result| result.shift.estimate),
-        own("shift_low", Unit::Value, |result| result.shift.low),
-        own("shift_high", Unit::Value, |result| result.shift.high),
+        own("shift", Unit::Shift, |result| result.shift.estimate),
+        own("shift_low", Unit::Shift, |result| result.shift.low),
+        own("shift_high", Unit::Shift, |result| result.shift.high),
         own("marker", Unit::Flag, |result| f64::from(result.is_marker())),
         p_values(Test::Hle, Adjustment::None),
         p_values(Test::Hle, Adjustment::Bh),

@@ -37,11 +37,12 @@ impl Report {
     pub fn detail(&self, index: usize) -> FeatureDetail {
         let (feature, result) = (&self.outline.features[index], &self.results[index]);
         let interval = |Interval { estimate, low, high }, show: &dyn Fn(f64) -> String| {
-            format!("{} ({} to {})", show(estimate), show(low), show(high))
+            let bare = |bound| show(bound).trim_end_matches(" pts").trim_end_matches('%').to_owned();
+            format!("{} ({} to {})", show(estimate), bare(low), bare(high))
         };
         let mut facts = vec![(
             format!("Shift ({} CI)", self.level()),
-            interval(result.shift, &|value| self.show_value(value)),
+            interval(result.shift, &|value| self.show_shift(value)),
         )];
         if self.has_fold_changes() {
             facts.push((

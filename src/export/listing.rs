@@ -170,9 +170,10 @@ impl Report {
         headings.extend(self.has_fold_changes().then(|| heading("log2_ratio", "log₂ fold".into(), false)));
         headings.push(heading("shift", "Shift".into(), self.has_fold_changes()));
         headings.extend([heading("p_hle", "p".into(), false), heading("q_hle", "q".into(), false)]);
-        for (id, label, optional) in
-            [("pseudomedian", "Typical", false), ("prevalence", "Present", self.outline.signed)]
-        {
+        for (id, label, optional) in [
+            ("pseudomedian", "Typical", !self.outline.signed),
+            ("prevalence", "Present", self.outline.signed),
+        ] {
             headings.push(heading(&format!("{id}_test"), format!("{label} in {}", contrast.test), optional));
             headings.push(heading(
                 &format!("{id}_reference"),

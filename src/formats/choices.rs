@@ -37,6 +37,8 @@ pub enum DecimalMark {
 pub struct Choices {
     pub roles: Vec<(String, Role)>,
     pub id_columns: Vec<(String, String)>,
+    /// If given, the orientation, kind and decimal mark hold only while this part is the table.
+    pub table: Option<String>,
     pub samples_in: Option<Axis>,
     pub kind: Option<Kind>,
     pub decimal_mark: Option<DecimalMark>,
@@ -45,6 +47,14 @@ pub struct Choices {
 }
 
 impl Choices {
+    /// The choices that hold now that `part` is the table.
+    pub(super) fn for_table(&self, part: Option<&str>) -> Self {
+        if self.table.is_none() || self.table.as_deref() == part {
+            return self.clone();
+        }
+        Self { samples_in: None, kind: None, decimal_mark: None, ..self.clone() }
+    }
+
     pub(super) fn role(&self, part: &str) -> Option<Role> {
         self.roles.iter().rfind(|choice| choice.0 == part).map(|choice| choice.1)
     }

@@ -27,6 +27,8 @@ pub struct PartSummary {
     pub id_options: Vec<String>,
     pub notes: Vec<Note>,
     pub error: Option<String>,
+    /// Why it adds nothing, though it could be read.
+    pub unused_because: Option<String>,
     /// The error would go if the decimal mark were given.
     pub needs_decimal_mark: bool,
 }

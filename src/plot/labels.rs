@@ -48,7 +48,7 @@ impl Labels {
         if self.labelled.iter().any(|other| (other.0 - x).hypot(other.1 - y) < 4.0) {
             return false;
         }
-        let label = text::fitted(label, SIZE, (self.area.width() * 0.42).min(190.0));
+        let label = text::fitted(label, SIZE, (self.area.width() * 0.42).min(210.0));
         let width = text::width(&label, SIZE);
         let outward = if x < self.area.middle().0 { -1.0 } else { 1.0 };
         let offsets = [
@@ -60,20 +60,26 @@ impl Labels {
             (18.0, 18.0),
             (36.0, -8.0),
             (36.0, 8.0),
+            (56.0, 0.0),
         ];
         for ((across, down), side) in
-            offsets.into_iter().flat_map(|offset| [(offset, outward), (offset, -outward)])
+            [outward, -outward].into_iter().flat_map(|side| offsets.map(|offset| (offset, side)))
         {
             let anchor = (x + side * across, y + down);
             let left = if side > 0.0 { anchor.0 } else { anchor.0 - width };
             let rect = Rect { left, right: left + width, top: anchor.1 - 5.0, bottom: anchor.1 + 5.0 };
-            if !self.is_free(rect) {
+            // Room beyond its far end keeps a label from seeming to name another point.
+            if !self.is_free(if side > 0.0 {
+                rect.inset(0.0, 0.0, -10.0, 0.0)
+            } else {
+                rect.inset(-10.0, 0.0, 0.0, 0.0)
+            }) {
                 continue;
             }
             let along = |share: f64| (x + (anchor.0 - x) * share, y + (anchor.1 - y) * share);
             if across > 10.0 || down != 0.0 {
                 let distance = across.hypot(down);
-                pen.line(&[along(4.0 / distance), along(1.0 - 1.5 / distance)], pen.theme.neutral, 0.7);
+                pen.line(&[along(4.0 / distance), along(1.0 - 1.5 / distance)], pen.theme.muted, 0.7);
             }
             (1..8).for_each(|step| self.reserve(Rect::at(along(f64::from(step) / 8.0))));
             pen.text(

@@ -137,6 +137,16 @@ impl Rule {
     }
 }
 
+/// The shift and its interval for each row of unsorted values, in which the test group comes first.
+pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence: f64) -> Vec<Interval> {
+    let rule = Rule::two_sample(test, reference, confidence);
+    let interval = |row: &[f64]| {
+        let groups = Groups::new(&row[..test], &row[test..]);
+        rule.shift(&groups, Signs::of(&groups))
+    };
+    values.chunks_exact(test + reference).map(interval).collect()
+}
+
 /// The smallest equal group size whose interval is bounded at this level.
 pub fn samples_needed(confidence: f64) -> usize {
     (1..1000).find(|&size| Rule::two_sample(size, size, confidence).is_bounded()).unwrap_or(1000)

@@ -9,8 +9,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::analysis::{Spec, Test};
-use crate::stats::Groups;
-use crate::stats::hodges_lehmann::{Rule, Signs};
+use crate::stats::hodges_lehmann;
 
 type Fallible<T> = Result<T, JsError>;
 
@@ -71,15 +70,9 @@ pub fn example_files() -> Fallible<Vec<Ts<ExampleFile>>> {
     )
 }
 
-/// The shift and its interval for each row of unsorted values, the test group's first. The
-/// benchmark times the kernel through this.
+/// The benchmark times the kernel through this.
 #[wasm_bindgen(js_name = shiftIntervals)]
 pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence: f64) -> Vec<f64> {
-    let rule = Rule::two_sample(test, reference, confidence);
-    let interval = |row: &[f64]| {
-        let groups = Groups::new(&row[..test], &row[test..]);
-        let shift = rule.shift(&groups, Signs::of(&groups));
-        [shift.estimate, shift.low, shift.high]
-    };
-    values.chunks_exact(test + reference).flat_map(interval).collect()
+    let intervals = hodges_lehmann::shift_intervals(values, test, reference, confidence);
+    intervals.iter().flat_map(|shift| [shift.estimate, shift.low, shift.high]).collect()
 }

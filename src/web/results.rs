@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::{Fallible, each_to_ts, unpack};
-use crate::analysis::wording::Headline;
+use crate::analysis::wording::{DELTA_THRESHOLDS, Headline};
 use crate::analysis::{Batch, Chance, FeatureResult, Plan, RankCount, Report, Spec};
 use crate::export::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query, write_tsv};
 use crate::plot::{self, Chart, Frame, Look};
@@ -51,6 +51,7 @@ pub struct Summary {
     ranks: Vec<RankCount>,
     scale: Scale,
     signed: bool,
+    delta_thresholds: [f64; 3],
 }
 
 #[wasm_bindgen(getter_with_clone)]
@@ -73,6 +74,7 @@ impl Results {
             ranks,
             scale: outline.scale,
             signed: outline.signed,
+            delta_thresholds: DELTA_THRESHOLDS,
         }
         .into_ts()?)
     }

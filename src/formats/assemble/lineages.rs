@@ -26,19 +26,14 @@ impl Assembly<'_> {
             let (found, matched) = (lineages_in(&joined.columns), joined.matching.matched());
             if matched == 0 {
                 let (theirs, ours) = (some_of(&joined.ids), some_of(features));
-                self.note(
+                self.pass_over(
                     part,
-                    Note::warning(format!(
-                        "Not used: none of its IDs ({theirs}) is a feature of the table ({ours})."
-                    )),
+                    &format!("none of its IDs ({theirs}) is a feature of the table ({ours})."),
                 );
                 continue;
             }
             if found.is_empty() {
-                self.note(
-                    part,
-                    Note::warning("Not used: it has no column of lineages, and none named after a rank."),
-                );
+                self.pass_over(part, "it has no column of lineages, and none named after a rank.");
                 continue;
             }
             lineages.resize(features.len(), String::new());

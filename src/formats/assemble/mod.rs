@@ -26,6 +26,8 @@ struct Assembly<'a> {
 
 pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
     let roles = roles::assign(&parts, choices);
+    let table = roles.iter().position(|&role| role == Role::Table).map(|index| parts[index].name.as_str());
+    let choices = &choices.for_table(table);
     let mut assembly =
         Assembly { choices, parts: Vec::new(), batches: parts.iter().map(|part| part.batch).collect() };
     let (mut matrix, mut metadata, mut taxonomies) = (None, Vec::new(), Vec::new());
@@ -40,6 +42,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
             id_options: Vec::new(),
             notes: Vec::new(),
             error: None,
+            unused_because: None,
             needs_decimal_mark: false,
         });
         let name = assembly.parts[index].name.clone();
@@ -55,7 +58,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                     taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
                 }
                 _ if choices.role(&name).is_none() => {
-                    assembly.note(index, Note::warning("Not used: it looks like a second feature table."));
+                    assembly.pass_over(index, "it looks like a second feature table.");
                 }
                 _ => {}
             }
@@ -75,6 +78,10 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
 impl Assembly<'_> {
     fn note(&mut self, part: usize, note: Note) {
         self.parts[part].notes.push(note);
+    }
+
+    fn pass_over(&mut self, part: usize, reason: &str) {
+        self.parts[part].unused_because = Some(format!("not used, as {reason}"));
     }
 
     fn fail(&mut self, part: usize, error: &ReadError) {

@@ -102,15 +102,16 @@ impl Assembly<'_> {
         self.parts[part].id_column = Some(joined.id_column.clone());
         let matching = &joined.matching;
         if matching.matched() == 0 {
-            let message = format!(
-                "No sample ID in {} matches the table. The table has {}; the metadata has {}. \
-                 Use the same IDs in both, or choose another ID column.",
-                self.parts[part].name,
+            let evidence = format!(
+                "The table has {}; the metadata has {}. Use the same IDs in both, or choose another ID column.",
                 some_of(samples),
                 some_of(&joined.ids)
             );
-            self.note(part, Note::warning(message.clone()));
-            described.mismatch.get_or_insert(message);
+            self.pass_over(part, &format!("no sample ID matches. {evidence}"));
+            described.mismatch.get_or_insert(format!(
+                "No sample ID in {} matches the table. {evidence}",
+                self.parts[part].name
+            ));
             return;
         }
         if !matching.repaired.is_empty() {

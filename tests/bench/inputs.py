@@ -1,0 +1,69 @@
+"""Writes the benchmark's inputs to a folder, and lists them as JSON.
+
+python inputs.py FOLDER [IBD_FOLDER]
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+folder = Path(sys.argv[1])
+ibd = Path(sys.argv[2]) if len(sys.argv) > 2 else None
+kernels, jobs = [], []
+
+
+def add_kernel(name, title, target, shares, is_test):
+    path = folder / f"{name}.f64"
+    np.hstack([shares[:, is_test], shares[:, ~is_test]]).tofile(path)
+    sizes = {"test": int(is_test.sum()), "reference": int((~is_test).sum())}
+    kernels.append({"name": name, "title": title, "target": target, "path": str(path), **sizes})
+
+
+def simulated_counts(features, samples, presence, seed):
+    """Log-normal abundances. `presence` is the mean share of samples that have a feature."""
+    random = np.random.default_rng(seed)
+    counts = np.zeros((features, samples), dtype=np.int32)
+    for row in counts:
+        present = random.random(samples) < random.beta(0.6, 0.6 / presence - 0.6)
+        row[present] = np.ceil(random.lognormal(random.normal(2, 1), 1.2, present.sum()))
+    names = [f"ASV{index}" for index in range(features)]
+    return pd.DataFrame(counts, names, [f"S{index}" for index in range(samples)])
+
+
+def add_job(name, title, target, peer, shape, presence):
+    table, metadata = folder / f"{name}.tsv", folder / f"{name}-samples.tsv"
+    if not metadata.exists():
+        counts = simulated_counts(*shape, presence, seed=3)
+        counts.to_csv(table, sep="\t")
+        pd.Series(np.resize(["a", "b"], shape[1]), counts.columns, name="Group").to_csv(metadata, sep="\t")
+    files = [str(table), str(metadata)]
+    jobs.append({"name": name, "title": title, "target": target, "peer": peer, "files": files})
+
+
+if ibd:
+    counts = pd.read_table(ibd / "data_counts.tsv", index_col=0)
+    is_test = (pd.read_table(ibd / "meta.tsv", index_col=0).Group[counts.index] == "IBD").to_numpy()
+    ranks = counts.columns.str.count(r"\|")
+    shares = counts.T / counts.T.groupby(ranks).transform("sum")
+    prevalence = (shares > 0).mean(axis=1)
+    paper = shares[(prevalence >= 0.5) & ~shares.index.str.contains("unclass")]
+    add_kernel("K1", "IBD, 343 features", 3, paper.to_numpy(), is_test)
+    add_kernel("K2", "IBD, 5,864 features", 10, shares.to_numpy(), is_test)
+    shares[prevalence >= 0.1].T.to_csv(folder / "ibd-shares.tsv", sep="\t")
+    files = [str(ibd / "data_counts.tsv"), str(ibd / "meta.tsv")]
+    jobs.append({"name": "J1", "title": "IBD counts", "target": 1, "peer": "shifts", "files": files})
+
+halves = np.arange(1000) < 500
+dense = np.random.default_rng(1).lognormal(size=(1000, 1000))
+add_kernel("K3", "1,000 dense features, 500 + 500 samples", 3, dense, halves)
+sparse = simulated_counts(3000, 200, 0.3, seed=2).to_numpy()
+add_kernel("K4", "3,000 sparse features, 100 + 100 samples", 2, sparse / sparse.sum(axis=0), halves[400:600])
+add_kernel("K5", "The same as tied counts", 2, sparse.astype(float), halves[400:600])
+
+add_job("J0", "200 x 24", 1, "shifts", (200, 24), 0.5)
+add_job("J3", "5,000 x 300, 80% zeros", 1, "shifts", (5000, 300), 0.2)
+add_job("J2", "20,000 x 2,000, 90% zeros", 2, "ranks", (20000, 2000), 0.1)
+print(json.dumps({"kernels": kernels, "jobs": jobs}))

@@ -1,0 +1,30 @@
+// Times the product beside its peers. Arguments choose parts or workloads: `npm run bench -- K1 J1 interactions`.
+
+import { existsSync } from "node:fs";
+import { cpus } from "node:os";
+import { launchBrowser } from "../../www/build/browser";
+import { run } from "../../www/build/toolchain";
+import { IBD } from "../browser/page";
+import { timeInteractions, timeJobs } from "./jobs";
+import { timeKernels } from "./kernels";
+import { installPeers, python, WORK } from "./timing";
+
+const chosen = process.argv.slice(2);
+const isChosen = ({ name }) => chosen.length === 0 || chosen.some((start) => name.startsWith(start));
+
+installPeers();
+run("cargo", ["build", "--release", "--quiet"]);
+const { kernels, jobs } = JSON.parse(
+  python("tests/bench/inputs.py", WORK, ...(existsSync(IBD) ? [IBD] : [])),
+);
+const usual = jobs.find(({ name }) => name === "J1" || name === "J3");
+
+const browser = await launchBrowser();
+try {
+  console.log(`${cpus()[0].model}, ${cpus().length} cores, ${await browser.version()}`);
+  if (kernels.some(isChosen)) await timeKernels(browser, kernels.filter(isChosen));
+  if (jobs.some(isChosen)) await timeJobs(browser, jobs.filter(isChosen));
+  if (isChosen({ name: "interactions" })) await timeInteractions(browser, usual);
+} finally {
+  await browser.close();
+}

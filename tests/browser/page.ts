@@ -1,0 +1,133 @@
+// Drives the built page as a user would: from file://, with the network off.
+
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import type { Browser, Page as Tab } from "puppeteer-core";
+import { ROOT } from "../../www/build/toolchain";
+
+export const PAGE = join(ROOT, "dist/index.html");
+export const FIXTURES = join(ROOT, "tests/fixtures");
+/** Public data sets, which are not ours to ship. Tests that need them are skipped without them. */
+export const SHARED = process.env.HLEBOX_DATA ?? join(ROOT, "../shared");
+export const IBD = join(SHARED, "data/ibd");
+
+const scratch = mkdtempSync(join(tmpdir(), "hlebox-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function scratchFile(name: string, content: string | Uint8Array) {
+  const path = join(mkdtempSync(join(scratch, "in-")), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export class Page {
+  requests: string[] = [];
+  errors: string[] = [];
+
+  constructor(public tab: Tab) {}
+
+  static async open(browser: Browser, { width = 1440, height = 900, dark = false, before = "" } = {}) {
+    const tab = await browser.newPage();
+    const page = new Page(tab);
+    const address = pathToFileURL(PAGE).href;
+    tab.on(
+      "request",
+      (request) =>
+        /^(blob|data):/.test(request.url()) || request.url() === address || page.requests.push(request.url()),
+    );
+    tab.on("pageerror", (error) => page.errors.push(String(error)));
+    tab.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
+    await tab.setViewport({ width, height });
+    await tab.emulateMediaFeatures([{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }]);
+    await tab.setOfflineMode(true);
+    if (before) await tab.evaluateOnNewDocument(before);
+    await tab.goto(address);
+    return page;
+  }
+
+  async idle() {
+    await this.tab.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
+    await this.tab.waitForFunction("!document.querySelector('.progress')", {
+      polling: "mutation",
+      timeout: 120_000,
+    });
+  }
+
+  async upload(files: string[]) {
+    await (await this.tab.$("input[type=file][multiple]")).uploadFile(...files);
+  }
+
+  async drop(...files: string[]) {
+    await this.upload(files);
+    await this.tab.waitForSelector(".progress, .problems, .data-view, .results-view");
+    await this.idle();
+  }
+
+  async click(name: string) {
+    await this.tab
+      .locator(
+        `::-p-xpath(//*[self::button or self::summary or self::label][starts-with(normalize-space(), "${name}") or @aria-label="${name}"])`,
+      )
+      .click();
+    await this.idle();
+  }
+
+  private async change(label: string, value: string, nth: number) {
+    await this.tab.evaluate(
+      (label, value, nth) => {
+        const { control } = [...document.querySelectorAll("label")].filter(
+          (own) => own.textContent === label,
+        )[nth];
+        control.value = control.options
+          ? [...control.options].find((option) => option.text === value).value
+          : value;
+        control.dispatchEvent(new Event("change", { bubbles: true }));
+      },
+      label,
+      value,
+      nth,
+    );
+    await this.idle();
+  }
+
+  choose(label: string, option: string, nth = 0) {
+    return this.change(label, option, nth);
+  }
+
+  enter(label: string, value: string) {
+    return this.change(label, value, 0);
+  }
+
+  text(selector: string): Promise<string> {
+    return this.tab.$$eval(selector, (elements) => elements.map((element) => element.textContent).join("\n"));
+  }
+
+  /** The markers and the tested features. */
+  async counts() {
+    await this.tab.waitForSelector("[data-testid=marker-count]");
+    return (await this.text("[data-testid=marker-count], [data-testid=tested-count]"))
+      .split("\n")
+      .map(Number);
+  }
+
+  async download(button: string) {
+    const folder = mkdtempSync(join(scratch, "out-"));
+    await (await this.tab.createCDPSession()).send("Browser.setDownloadBehavior", {
+      behavior: "allow",
+      downloadPath: folder,
+    });
+    await this.click(button);
+    for (let tries = 0; tries < 400; tries++, await sleep(25)) {
+      const name = readdirSync(folder).find(
+        (name) => name.startsWith("hlebox-") && !name.endsWith(".crdownload"),
+      );
+      if (name) return readFileSync(join(folder, name));
+    }
+    throw new Error(`${button} downloaded nothing`);
+  }
+}
+
+export const withoutSharedData = existsSync(IBD) ? false : "the public data sets are not here";

@@ -1,0 +1,38 @@
+// Finds the browser that tests and benchmarks drive.
+
+import puppeteer, { type Browser } from "puppeteer-core";
+import which from "which";
+import { fail } from "./toolchain";
+
+const CANDIDATES = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "chrome",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+];
+
+export function findBrowser(): string {
+  const chosen = process.env.HLEBOX_BROWSER;
+  const found = (chosen ? [chosen] : CANDIDATES)
+    .map((name) => which.sync(name, { nothrow: true }))
+    .find(Boolean);
+  return (
+    found ??
+    fail(
+      `The browser tests need Chromium or Chrome, and ${chosen ? `${chosen} was not found` : "neither is on PATH"}.\n` +
+        'Install one ("sudo apt install chromium", "brew install --cask google-chrome"), or set HLEBOX_BROWSER to its path.',
+    )
+  );
+}
+
+export function launchBrowser(): Promise<Browser> {
+  // Chromium will not start its sandbox as root.
+  const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  return puppeteer.launch({
+    executablePath: findBrowser(),
+    args: ["--disable-component-update", "--disable-quic", ...asRoot],
+  });
+}

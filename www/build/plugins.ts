@@ -1,0 +1,55 @@
+// What makes the build one file that cannot reach the network.
+
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import type { Plugin } from "vite";
+import { ROOT } from "./toolchain.ts";
+
+/** Puts the core in the page as gzip and base64, in an element that no script parser has to read. */
+export function embedCore(): Plugin {
+  return {
+    name: "embed-core",
+    transformIndexHtml() {
+      const packed = gzipSync(readFileSync(join(ROOT, "www/pkg/hlebox_bg.wasm")), { level: 9 });
+      const attrs = { type: "application/octet-stream", id: "core" };
+      return [{ tag: "script", attrs, children: packed.toString("base64"), injectTo: "body" }];
+    },
+  };
+}
+
+/** Allows only the page's own script and style, and no connection of any kind. */
+export function sealPage(): Plugin {
+  return {
+    name: "seal-page",
+    apply: "build",
+    closeBundle() {
+      const path = join(ROOT, "dist/index.html");
+      const page = readFileSync(path, "utf8");
+      const hash = (pattern: RegExp) =>
+        `'sha256-${createHash("sha256")
+          .update(pattern.exec(page)?.[1] ?? "")
+          .digest("base64")}'`;
+      const policy = [
+        "default-src 'none'",
+        "connect-src 'none'",
+        `script-src ${hash(/<script type="module"[^>]*>(.*?)<\/script>/s)} 'wasm-unsafe-eval'`,
+        `style-src ${hash(/<style[^>]*>(.*?)<\/style>/s)}`,
+        "worker-src blob:",
+        "img-src blob: data:",
+        "font-src data:",
+        "base-uri 'none'",
+        "form-action 'none'",
+      ].join("; ");
+      const charset = '<meta charset="utf-8" />';
+      writeFileSync(
+        path,
+        page.replace(
+          charset,
+          `${charset}\n    <meta http-equiv="Content-Security-Policy" content="${policy}" />`,
+        ),
+      );
+    },
+  };
+}

@@ -1,0 +1,35 @@
+// Builds the core for the browser, into www/pkg. The one argument is the cargo profile.
+
+import { existsSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { ROOT, run, WASM_TARGET, wasmEnvironment } from "./toolchain";
+
+const profile = process.argv[2] ?? "release";
+const env = wasmEnvironment();
+run("cargo", ["fetch", "--locked"]);
+
+// Panic messages hold source paths, which would tell the builder's folders to every user of the page.
+const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+const sources = existsSync(registry) ? readdirSync(registry).map((index) => join(registry, index)) : [];
+const flags = sources.map((folder) => `--remap-path-prefix=${folder}=deps`);
+
+const config = `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`;
+run(
+  "cargo",
+  [
+    "rustc",
+    "--lib",
+    "--crate-type",
+    "cdylib",
+    "--profile",
+    profile,
+    "--target",
+    WASM_TARGET,
+    "--config",
+    config,
+  ],
+  env,
+);
+const module = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "hlebox.wasm");
+run("cargo", ["run", "--quiet", "--package", "hlebox-bindgen", "--", module, "www/pkg"]);

@@ -1,0 +1,65 @@
+// Reading and analysing, spread over the pool.
+
+import { proxy } from "comlink";
+import { Gathering, type Overview, type Results, type Spec } from "./core";
+import { forEach, lead } from "./pool";
+import type { Inputs } from "./worker";
+
+export interface Job {
+  signal: AbortSignal;
+  /** The fraction done is undefined when it cannot be known. */
+  report(label: string, fraction?: number): void;
+}
+
+/** What the lead worker was last asked to read. */
+let held: { inputs: Inputs; generation: number } | undefined;
+
+export async function read(inputs: Inputs, job: Job): Promise<Overview> {
+  job.report("Reading the files");
+  held = { inputs, generation: lead.generation };
+  const onProgress = proxy((fraction: number) => job.report("Reading the files", fraction));
+  const overview = await lead.run((api) => api.read(inputs, onProgress));
+  job.signal.throwIfAborted();
+  return overview;
+}
+
+export interface Analysis {
+  results: Results;
+  /** Adds the chance count to the results. */
+  countChance(job: Job): Promise<void>;
+}
+
+export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
+  if (held?.inputs !== inputs || held.generation !== lead.generation) await read(inputs, job);
+  job.report("Preparing the table");
+  const [outline, ...batches] = await lead.run((api) => api.plan(spec));
+  job.signal.throwIfAborted();
+
+  const gathering = new Gathering(spec, outline as Uint8Array);
+  let done = 0;
+  let isOpen = true;
+  try {
+    await forEach(batches, job.signal, async (api, batch, index) => {
+      const packed = await api.runBatch(batch);
+      if (!isOpen) return;
+      gathering.add(index, batch, packed);
+      job.report("Testing features", ++done / batches.length);
+    });
+  } catch (error) {
+    isOpen = false;
+    gathering.free();
+    throw error;
+  }
+  const results = gathering.finish();
+  return { results, countChance: (job) => countChance(results, batches, job) };
+}
+
+async function countChance(results: Results, batches: Uint8Array[], job: Job): Promise<void> {
+  const tallies: number[] = [];
+  let done = 0;
+  await forEach(batches, job.signal, async (api, batch) => {
+    tallies.push(...(await api.shuffleBatch(batch)));
+    job.report("Shuffling labels for the chance count", ++done / batches.length);
+  });
+  results.setChance(Uint32Array.from(tallies));
+}

@@ -1,0 +1,85 @@
+// The only place that touches workers.
+
+import { type Remote, wrap } from "comlink";
+import { compiled } from "./core";
+import type { WorkerApi } from "./worker";
+import CoreWorker from "./worker?worker&inline";
+
+/** A worker stopped without an answer, most likely for lack of memory. It has been replaced. */
+export class Crash extends Error {}
+
+type Task<T> = (api: Remote<WorkerApi>) => Promise<T>;
+
+/** One worker, started again whenever it crashes or is stopped. */
+export class Slot {
+  /** Rises with each new worker, which remembers nothing of the last. */
+  generation = 0;
+  private worker!: Worker;
+  private api!: Remote<WorkerApi>;
+  private started!: Promise<void>;
+  private waiting = new Set<(reason: Error) => void>();
+
+  constructor() {
+    this.start();
+  }
+
+  private start(): void {
+    this.worker = new CoreWorker();
+    this.worker.onerror = () => this.stop(new Crash());
+    const api = wrap<WorkerApi>(this.worker);
+    this.api = api;
+    this.started = compiled.then((module) => api.start(module));
+  }
+
+  /** Busy WebAssembly reads no messages, so only termination stops it. */
+  stop(reason: Error): void {
+    if (this.waiting.size === 0) return;
+    this.worker.terminate();
+    for (const reject of this.waiting) reject(reason);
+    this.waiting.clear();
+    this.generation++;
+    this.start();
+  }
+
+  run<T>(task: Task<T>): Promise<T> {
+    const { api, started } = this;
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      started
+        .then(() => task(api))
+        // The core refuses with a plain Error. A trap or a failed allocation has another name.
+        .then(resolve, (error: Error) => (error.name === "Error" ? reject(error) : this.stop(new Crash())))
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+}
+
+const MOST_WORKERS = 8;
+const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? MOST_WORKERS;
+const size = Math.max(1, Math.min(navigator.hardwareConcurrency || 2, Math.floor(gigabytes), MOST_WORKERS));
+
+/** Holds the study, and shares in the batches too. */
+export const lead = new Slot();
+const slots = [lead, ...Array.from({ length: size - 1 }, () => new Slot())];
+
+/** Runs a task for each item on whichever worker is free. After an abort, it starts no more. */
+export async function forEach<Item>(
+  items: Item[],
+  signal: AbortSignal,
+  task: (api: Remote<WorkerApi>, item: Item, index: number) => Promise<void>,
+): Promise<void> {
+  const queue = items.entries();
+  const drain = async (slot: Slot) => {
+    for (const [index, item] of queue) {
+      signal.throwIfAborted();
+      await slot.run((api) => task(api, item, index));
+    }
+  };
+  // Each worker has a second task waiting, so it never idles while the page takes in a result.
+  await Promise.all([...slots, ...slots].map(drain));
+  signal.throwIfAborted();
+}
+
+export function stopBusyWorkers(): void {
+  for (const slot of slots) slot.stop(new DOMException("Cancelled", "AbortError"));
+}

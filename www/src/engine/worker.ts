@@ -1,0 +1,65 @@
+// A worker's side of the pool.
+
+import { expose, transfer } from "comlink";
+import {
+  type Choices,
+  initSync,
+  type Overview,
+  runBatch,
+  type Spec,
+  shuffleBatch,
+  Workspace,
+} from "../../pkg/hlebox";
+
+export interface InputFile {
+  file: File;
+  /** Files dropped together share a number; later drops have higher ones. */
+  batch: number;
+}
+
+export interface Inputs {
+  files: InputFile[];
+  choices: Choices;
+}
+
+let workspace: Workspace;
+
+const api = {
+  start(module: WebAssembly.Module): void {
+    initSync({ module });
+    workspace = new Workspace();
+  },
+
+  read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Overview {
+    const reader = new FileReaderSync();
+    // Text is passed over twice: for its encoding, then for its cells.
+    const expected = 2 * files.reduce((sum, { file }) => sum + file.size, 0);
+    let fetched = 0;
+    const sliced = files.map(({ file, batch }) => ({
+      name: file.name,
+      size: file.size,
+      batch,
+      slice(start: number, end: number) {
+        if (start > 0) onProgress(Math.min(1, fetched / expected));
+        fetched += end - start;
+        return new Uint8Array(reader.readAsArrayBuffer(file.slice(start, end)));
+      },
+    }));
+    return workspace.read(sliced, choices);
+  },
+
+  plan(spec: Spec): Uint8Array[] {
+    const packed = workspace.plan(spec);
+    return transfer(
+      packed,
+      packed.map((bytes) => bytes.buffer),
+    );
+  },
+
+  runBatch,
+  shuffleBatch,
+};
+
+export type WorkerApi = typeof api;
+
+expose(api);

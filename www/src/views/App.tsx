@@ -1,0 +1,90 @@
+import { useRef } from "preact/hooks";
+import { session } from "../state/analysis";
+import { addFiles, isExample, overview, startOver } from "../state/study";
+import { isDark, tab } from "../state/view";
+import { DataView } from "./data/DataView";
+import { useFileIntake } from "./intake";
+import { Segments } from "./parts/controls";
+import { Icon, Logo } from "./parts/Icon";
+import { ResultsView } from "./results/ResultsView";
+import { Start } from "./Start";
+import { Problems, Progress } from "./Status";
+
+export function App() {
+  const picker = useRef<HTMLInputElement>(null);
+  const browse = () => picker.current?.click();
+  const isDragging = useFileIntake();
+  const hasResults = session.value?.spec.recipe.group !== undefined;
+  return (
+    <>
+      <header class="masthead">
+        <h1>
+          <Logo /> hlebox
+        </h1>
+        {overview.value && (
+          <nav aria-label="Analysis">
+            <Segments
+              label="View"
+              value={hasResults ? tab.value : "data"}
+              options={[
+                ["data", "What was read"] as const,
+                ...(hasResults ? [["results", "Results"] as const] : []),
+              ]}
+              onChange={(next) => {
+                tab.value = next;
+              }}
+            />
+          </nav>
+        )}
+        {isExample.value && <span class="badge">Simulated example</span>}
+        <div class="actions">
+          {overview.value && (
+            <>
+              <button type="button" onClick={browse}>
+                <Icon name="add" /> Add files
+              </button>
+              <button type="button" onClick={startOver}>
+                Start over
+              </button>
+            </>
+          )}
+          <button
+            type="button"
+            class="quiet"
+            aria-label="Dark theme"
+            title="Light or dark theme"
+            aria-pressed={isDark.value}
+            onClick={() => {
+              isDark.value = !isDark.value;
+            }}
+          >
+            <Icon name="theme" />
+          </button>
+        </div>
+      </header>
+      <main>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ currentTarget }) => {
+            addFiles([...(currentTarget.files ?? [])]);
+            // Choosing the same file again, after editing it, must count as a change.
+            currentTarget.value = "";
+          }}
+        />
+        <Problems />
+        {!overview.value ? (
+          <Start browse={browse} />
+        ) : hasResults && tab.value === "results" ? (
+          <ResultsView />
+        ) : (
+          <DataView browse={browse} />
+        )}
+        <Progress />
+        {isDragging && <div class="drop-veil">Drop to add the files</div>}
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { loadExample } from "../state/study";
+import { Icon } from "./parts/Icon";
+
+export function Start({ browse }: { browse(): void }) {
+  return (
+    <section class="start">
+      <h2>Find the microbes that differ between your groups, with an interval for each.</h2>
+      <div class="drop-area">
+        <Icon name="files" />
+        <p class="lead">Drop your feature table and sample metadata here</p>
+        <p class="hint">All at once or one by one, in any order, as your pipeline wrote them.</p>
+        <div class="row">
+          <button type="button" class="primary" onClick={browse}>
+            Choose files
+          </button>
+          <button type="button" onClick={loadExample}>
+            Try an example
+          </button>
+        </div>
+        <p class="hint">The example is a simulated study of 80 samples.</p>
+      </div>
+      <p class="privacy">
+        <Icon name="lock" /> Nothing leaves your computer. This page cannot use the network, and works
+        offline.
+      </p>
+      <dl class="pitch">
+        <div>
+          <dt>Reads</dt>
+          <dd>TSV and CSV tables of counts or relative abundance, either way round.</dd>
+        </div>
+        <div>
+          <dt>Computes</dt>
+          <dd>
+            Hodges-Lehmann confidence intervals, eight classic tests, and how many findings chance alone
+            gives.
+          </dd>
+        </div>
+        <div>
+          <dt>Draws</dt>
+          <dd>Volcano charts, forest plots and HLE-box plots, ready to save as SVG or PNG.</dd>
+        </div>
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,129 @@
+// The page's form controls, so that all views share one look and behaviour.
+
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+
+export type Option<T> = readonly [value: T, label: string];
+
+interface ChoiceProps<T> {
+  label: string;
+  value: T;
+  options: readonly Option<NoInfer<T>>[];
+  onChange(value: NoInfer<T>): void;
+}
+
+const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+interface FieldProps {
+  label: string;
+  hint?: string;
+  /** The label stands before the control, or is for screen readers only. */
+  layout?: "inline" | "bare";
+}
+
+function Field({
+  label,
+  hint,
+  layout,
+  id,
+  children,
+}: FieldProps & { id: string; children: ComponentChildren }) {
+  return (
+    <div class={`field ${layout ?? ""}`}>
+      <label for={id} class={layout === "bare" ? "unseen" : ""}>
+        {label}
+      </label>
+      {children}
+      {hint && <p class="hint">{hint}</p>}
+    </div>
+  );
+}
+
+export function Select<T>({ value, options, onChange, ...field }: ChoiceProps<T> & FieldProps) {
+  const id = useId();
+  const chosen = options.findIndex(([own]) => isSame(own, value));
+  return (
+    <Field id={id} {...field}>
+      <select
+        id={id}
+        value={chosen}
+        onChange={({ currentTarget }) => onChange(options[Number(currentTarget.value)]?.[0] as T)}
+      >
+        {chosen < 0 && (
+          <option value={-1} disabled>
+            Choose…
+          </option>
+        )}
+        {options.map(([, label], index) => (
+          <option key={index} value={index}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+export function Segments<T>({ label, value, options, onChange }: ChoiceProps<T>) {
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {options.map(([own, text]) => (
+        <button key={text} type="button" aria-pressed={isSame(own, value)} onClick={() => onChange(own)}>
+          {text}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+interface NumberProps extends FieldProps {
+  value: number;
+  min: number;
+  max?: number;
+  step?: number | "any";
+  onChange(value: number): void;
+  children?: ComponentChildren;
+}
+
+export function NumberField({ value, min, max, step = "any", onChange, children, ...field }: NumberProps) {
+  const id = useId();
+  const commit = (input: HTMLInputElement) => input.reportValidity() && onChange(input.valueAsNumber);
+  return (
+    <Field id={id} {...field}>
+      <div class="row">
+        <input
+          id={id}
+          type="number"
+          required
+          {...{ value, min, max, step }}
+          onChange={({ currentTarget }) => commit(currentTarget)}
+        />
+        {children}
+      </div>
+    </Field>
+  );
+}
+
+export function Check({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+/** Options whose labels are their values. */
+export const plainOptions = (labels: string[]): Option<string>[] => labels.map((label) => [label, label]);

@@ -1,0 +1,67 @@
+import type { Summary } from "../../engine/core";
+import { overview } from "../../state/study";
+import { changeQuery, query, tab } from "../../state/view";
+import { Notes } from "../parts/Notes";
+import { counted, grouped, rankName } from "../parts/words";
+
+/** The text is bare digits, for programs; the style adds the thousands separators, for people. */
+function Count({ value, testId }: { value: number; testId: string }) {
+  return (
+    <strong class="count" data-testid={testId}>
+      {value
+        .toLocaleString("en")
+        .split(",")
+        .map((digits, index) => (
+          <span key={index}>{digits}</span>
+        ))}
+    </strong>
+  );
+}
+
+export function Headline({ summary: { headline, ranks } }: { summary: Summary }) {
+  const readingWarnings =
+    overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
+  return (
+    <section class="card headline" aria-label="Summary">
+      <div aria-live="polite">
+        <h2>
+          <Count value={headline.markers} testId="marker-count" /> of{" "}
+          <Count value={headline.tested} testId="tested-count" /> {headline.finding}
+        </h2>{" "}
+        <p class="lead">
+          {headline.chance ?? "Counting how many would by chance…"} {headline.control}
+        </p>
+      </div>
+      <Notes notes={headline.cautions} />
+      {readingWarnings > 0 && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => {
+            tab.value = "data";
+          }}
+        >
+          See {counted(readingWarnings, "warning")} on how the files were read
+        </button>
+      )}
+      {ranks.length > 1 && (
+        <fieldset class="ranks" aria-label="Markers by rank; choose one to list only it">
+          {ranks.map(({ rank, markers, tested }) => (
+            <button
+              key={rank}
+              type="button"
+              aria-pressed={query.value.rank === rank}
+              onClick={() => changeQuery({ rank: query.value.rank === rank ? undefined : rank })}
+            >
+              {rankName(rank)} <strong>{grouped(markers)}</strong> <span>of {grouped(tested)}</span>
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <details>
+        <summary>How this was worked out</summary>
+        <Notes notes={headline.steps} />
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+import { signal } from "@preact/signals";
+import {
+  type Adjustment,
+  type Heading,
+  type Results,
+  type Show,
+  type Summary,
+  tests,
+} from "../../engine/core";
+import { adjustment, changeQuery, listed, query } from "../../state/view";
+import { Check, type Option, Select } from "../parts/controls";
+import { download } from "../parts/download";
+import { Icon } from "../parts/Icon";
+import { Notes } from "../parts/Notes";
+import { counted, grouped } from "../parts/words";
+import { Rows } from "./Rows";
+
+const ADJUSTMENTS: Option<Adjustment>[] = [
+  ["none", "Raw p-values"],
+  ["bh", "Benjamini-Hochberg"],
+  ["holm", "Holm"],
+];
+
+/** Columns that the user turned on or off. A test's column keeps its state under any adjustment. */
+const toggled = signal<Record<string, boolean>>({});
+const keyOf = ({ id }: Heading) => (id.startsWith("p_hle") ? id : id.replace(/_(bh|holm)$/, ""));
+const isShown = (heading: Heading) => toggled.value[keyOf(heading)] ?? !heading.optional;
+
+function filters({ contrast, delta_thresholds }: Summary): Option<Show>[] {
+  return [
+    ["all", "All features"],
+    ["markers", "Markers"],
+    ["higherInTest", `Higher in ${contrast.test}`],
+    ["higherInReference", `Higher in ${contrast.reference}`],
+    ["controlled", "Markers with q ≤ 0.05"],
+    ["onlyPresence", "Differ only in presence"],
+    ...tests().map(({ test, name }): Option<Show> => [{ significant: test }, `Significant by ${name}`]),
+    ...delta_thresholds.map((delta): Option<Show> => [{ delta }, `|δ| ≥ ${delta}`]),
+    ...delta_thresholds.map(
+      (delta): Option<Show> => [{ deltaAndRankTest: delta }, `|δ| ≥ ${delta} and Mann-Whitney`],
+    ),
+  ];
+}
+
+export function ResultsTable({ results, summary }: { results: Results; summary: Summary }) {
+  const headings = results.headings(adjustment.value);
+  const filtered = results.filteredMatches(query.value.search);
+  const save = () =>
+    download(
+      "hlebox-results.tsv",
+      results.tsv(adjustment.value) as Uint8Array<ArrayBuffer>,
+      "text/tab-separated-values",
+    );
+  return (
+    <section class="card listing" aria-label="Results table">
+      <div class="toolbar">
+        <input
+          type="search"
+          placeholder="Search features"
+          aria-label="Search features"
+          value={query.value.search}
+          onInput={({ currentTarget }) => changeQuery({ search: currentTarget.value })}
+        />
+        <Select
+          label="Show"
+          layout="bare"
+          value={query.value.show}
+          options={filters(summary)}
+          onChange={(show) => changeQuery({ show })}
+        />
+        <Select
+          label="Adjust the p-values of all tests"
+          layout="bare"
+          value={adjustment.value}
+          options={ADJUSTMENTS}
+          onChange={(adjustment) => changeQuery({ adjustment })}
+        />
+        <button type="button" popovertarget="columns" class="end">
+          Columns
+        </button>
+        <button type="button" aria-label="Download the table as TSV" onClick={save}>
+          <Icon name="download" /> TSV
+        </button>
+      </div>
+      <fieldset id="columns" popover="auto" class="card">
+        <legend class="unseen">Columns</legend>
+        {headings.map((heading) => (
+          <Check
+            key={heading.id}
+            label={heading.label}
+            checked={isShown(heading)}
+            onChange={(shown) => {
+              toggled.value = { ...toggled.value, [keyOf(heading)]: shown };
+            }}
+          />
+        ))}
+      </fieldset>
+      <Notes
+        notes={[
+          ...filtered.examples.map(([name, reason]) => `${name} was not tested. ${reason}`),
+          ...(filtered.count > filtered.examples.length
+            ? [`${grouped(filtered.count - filtered.examples.length)} more that match were not tested.`]
+            : []),
+        ].map((text) => ({ warning: false, text }))}
+      />
+      <Rows results={results} summary={summary} headings={headings} isShown={isShown} />
+      <p class="hint" role="status">
+        {counted(listed.value.length, "feature")} listed. Bars are intervals, q is p after Benjamini-Hochberg,
+        and a typical value is the pseudo-median.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,174 @@
+import { defaultSpec, freshSeed, type Spec, type StudySummary, withPaperSettings } from "../../engine/core";
+import { changeRecipe, changeSpec, chooseGrouping, summary } from "../../state/analysis";
+import { Check, NumberField, type Option, plainOptions, Select } from "../parts/controls";
+import { rankName } from "../parts/words";
+
+const LEVELS: Option<number>[] = [
+  [0.8, "80%"],
+  [0.9, "90%"],
+  [0.95, "95%"],
+  [0.99, "99%"],
+  [0.999, "99.9%"],
+  [0.9999, "99.99%"],
+];
+
+const startsOpen = matchMedia("(min-width: 900px)").matches;
+
+interface Props {
+  spec: Spec;
+  study: StudySummary;
+}
+
+export function Settings({ spec, study }: Props) {
+  const reset = () => {
+    const { recipe, ...rest } = defaultSpec();
+    const { group, reference, test } = spec.recipe;
+    changeSpec({ ...rest, recipe: { ...recipe, group, reference, test } });
+  };
+  return (
+    <details class="card settings" open={startsOpen}>
+      <summary>Settings</summary>
+      <Comparison spec={spec} study={study} />
+      <Features spec={spec} study={study} />
+      <Values spec={spec} study={study} />
+      <div class="presets">
+        <button
+          type="button"
+          title="Half of the samples present, classified features only, no rarefying"
+          onClick={() => changeSpec(withPaperSettings(spec))}
+        >
+          The paper's settings
+        </button>
+        <button type="button" onClick={reset}>
+          Defaults
+        </button>
+      </div>
+    </details>
+  );
+}
+
+function Comparison({ spec, study }: Props) {
+  const { recipe } = spec;
+  const columns = study.columns
+    .filter(({ groups }) => groups.length > 1)
+    .sort((a, b) => Number(b.can_group) - Number(a.can_group));
+  const column = columns.find(({ name }) => name === recipe.group);
+  const labels = column?.groups.map(({ label }) => label) ?? [];
+  const reference = recipe.reference ?? column?.default_reference;
+  const tests = labels.filter((label) => label !== reference);
+  const test = recipe.test ?? (tests.length === 1 ? tests[0] : undefined);
+  return (
+    <fieldset>
+      <legend>Comparison</legend>
+      <Select
+        label="Groups from"
+        value={recipe.group ?? ""}
+        options={plainOptions(columns.map(({ name }) => name))}
+        onChange={chooseGrouping}
+      />
+      <Select
+        label="Test group"
+        value={test}
+        options={plainOptions(tests)}
+        onChange={(test) => changeRecipe({ test, reference })}
+      />
+      <Select
+        label="Reference group"
+        value={reference}
+        options={plainOptions(labels)}
+        onChange={(next) => changeRecipe({ reference: next, test: next === test ? reference : test })}
+      />
+      <Select
+        label="Confidence level"
+        value={spec.confidence}
+        options={LEVELS}
+        onChange={(confidence) => changeSpec({ confidence })}
+      />
+    </fieldset>
+  );
+}
+
+function Features({ spec: { recipe }, study }: Props) {
+  const isDefault = (rank: string) => study.default_ranks.length === 1 && study.default_ranks[0] === rank;
+  const asGiven = study.default_ranks.length > 1 ? "All ranks" : "As in the table";
+  const ranks = study.ranks.filter((rank) => !isDefault(rank));
+  return (
+    <fieldset>
+      <legend>Features</legend>
+      {ranks.length > 0 && (
+        <Select
+          label="Rank"
+          value={recipe.rank}
+          options={[[undefined, asGiven], ...ranks.map((rank) => [rank, rankName(rank)] as const)]}
+          onChange={(rank) => changeRecipe({ rank })}
+        />
+      )}
+      <NumberField
+        label="Present in at least"
+        value={Number((recipe.minPrevalence * 100).toPrecision(10))}
+        min={0}
+        max={100}
+        onChange={(percent) => changeRecipe({ minPrevalence: percent / 100 })}
+      >
+        <span class="hint">% of samples</span>
+      </NumberField>
+      <Check
+        label="Drop unclassified"
+        checked={recipe.dropUnclassified}
+        onChange={(dropUnclassified) => changeRecipe({ dropUnclassified })}
+      />
+    </fieldset>
+  );
+}
+
+function Values({ spec, study }: Props) {
+  const { rarefy, scale } = spec.recipe;
+  const groups = study.columns.find(({ name }) => name === spec.recipe.group)?.groups ?? [];
+  const depth =
+    typeof rarefy === "object" ? rarefy.depth : Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
+  return (
+    <fieldset>
+      <legend>Values</legend>
+      <Select
+        label="Scale"
+        value={scale ?? summary.value?.scale ?? "tss"}
+        options={[
+          ["tss", "Share of the sample (TSS)"],
+          ["none", "As given"],
+        ]}
+        onChange={(scale) => changeRecipe({ scale })}
+      />
+      <Select
+        label="Equalise depth"
+        value={rarefy}
+        options={[
+          ["auto", "If the groups differ in it"],
+          ["none", "Never"],
+          ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
+        ]}
+        onChange={(rarefy) => changeRecipe({ rarefy })}
+      />
+      {typeof rarefy === "object" && (
+        <NumberField
+          label="Reads a sample"
+          value={depth}
+          min={1}
+          step={1}
+          onChange={(depth) => changeRecipe({ rarefy: { depth } })}
+        />
+      )}
+      <NumberField
+        label="Random seed"
+        value={spec.seed}
+        min={0}
+        max={2 ** 32 - 1}
+        step={1}
+        onChange={(seed) => changeSpec({ seed })}
+      >
+        <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
+          New
+        </button>
+      </NumberField>
+    </fieldset>
+  );
+}
