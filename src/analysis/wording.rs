@@ -142,6 +142,10 @@ impl Report {
             Equalised::Unequal => Note::warning(
                 "Depth differs between the groups and was not equalised, which can make false markers.",
             ),
+            Equalised::Rarefied { depth } if self.outline.kind != Kind::Counts => Note::warning(format!(
+                "The reads behind the shares were worked out and rarefied to {} a sample, to equalise depth.",
+                grouped(depth)
+            )),
             Equalised::Rarefied { depth } => Note::warning(format!(
                 "Counts were rarefied to {} reads a sample, to equalise depth.",
                 grouped(depth)

@@ -23,6 +23,12 @@ impl Composition {
         Self { rank, features: features.collect(), totals: values.column_totals(0..values.height()), values }
     }
 
+    /// Changes each value, and the totals with them.
+    pub fn rescale(&mut self, change: impl Fn(usize, f64) -> f64) {
+        self.values.update(change);
+        self.totals = self.values.column_totals(0..self.values.height());
+    }
+
     pub fn keep_samples(&mut self, places: &[usize]) {
         if places.len() < self.values.width() {
             self.values = self.values.gather((0..self.values.height()).map(|row| [row]), places);

@@ -4,18 +4,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::composition::{Composition, library_sizes};
+use super::relative::{self, Shares};
 use super::selection::Selection;
 use super::{PrepareError, Rarefy, rarefy};
 use crate::numeric::random::{Purpose, key_of, stream};
 use crate::numeric::text::grouped;
 use crate::stats::Groups;
 use crate::stats::rank_tests::{ExactMannWhitney, Ranking};
-use crate::study::{Kind, Study};
+use crate::study::{Kind, Sparse, Study};
 
 /// Depth differs between the groups when its test gives a p-value below this.
 const DIFFERS_BELOW: f64 = 0.1;
-/// A sample with few taxa has a large smallest share at any depth, so the floor stops here.
-const HIGHEST_FLOOR: f64 = 0.001;
 
 /// What was done about depth.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,47 +40,57 @@ pub fn equalise(
     asked: Rarefy,
     seed: u32,
 ) -> Result<Equalised, PrepareError> {
-    drop_shallow(study, selection, compositions, f64::MIN_POSITIVE, "have no reads")?;
-    let is_counts = study.kind == Kind::Counts;
-    let measure =
-        if is_counts { library_sizes(compositions) } else { smallest_shares(study, &selection.samples()) };
-    let groups = Groups::new(&measure[..selection.test.len()], &measure[selection.test.len()..]);
+    let sizes = library_sizes(compositions);
+    let mut sizes = drop_shallow(study, selection, compositions, &sizes, f64::MIN_POSITIVE, "have no reads")?;
+    let by_group =
+        |values: &[f64]| Groups::new(&values[..selection.test.len()], &values[selection.test.len()..]);
+    let shares = (study.kind != Kind::Counts).then(|| Shares::new(study, &selection.samples()));
+    let measure = by_group(&shares.as_ref().map_or_else(|| sizes.clone(), Shares::smallest));
     let differs =
-        Ranking::of(&groups).mann_whitney(&ExactMannWhitney::default()).is_ok_and(|p| p < DIFFERS_BELOW);
-    let depth = match asked {
+        Ranking::of(&measure).mann_whitney(&ExactMannWhitney::default()).is_ok_and(|p| p < DIFFERS_BELOW);
+    match asked {
         Rarefy::None => return Ok(if differs { Equalised::Unequal } else { Equalised::NotAsked }),
         Rarefy::Auto if !differs => return Ok(Equalised::NotNeeded),
-        Rarefy::Auto if is_counts => best_depth(&groups),
-        Rarefy::Auto => {
-            let floor = groups.test.quantile(0.9).max(groups.reference.quantile(0.9)).min(HIGHEST_FLOOR);
-            compositions.iter_mut().for_each(|composition| apply_floor(composition, study.kind, floor));
-            return Ok(Equalised::Floored { floor });
-        }
-        Rarefy::Depth(depth) if is_counts => depth,
-        Rarefy::Depth(_) => return Err(PrepareError::RarefyNeedsCounts),
+        _ => {}
+    }
+    if let Some(shares) = shares {
+        // A floor leaves false findings where samples vary little, so the reads are rarefied if they can be told.
+        sizes = match (shares.reads(), asked) {
+            (Some(reads), _) => reads,
+            (None, Rarefy::Auto) => {
+                return Ok(Equalised::Floored {
+                    floor: relative::apply_floor(compositions, study.kind, &measure),
+                });
+            }
+            (None, _) => return Err(PrepareError::RarefyNeedsCounts),
+        };
+    }
+    let depth = if let Rarefy::Depth(depth) = asked { depth } else { best_depth(&by_group(&sizes)) };
+    let reason = format!("have fewer than {} reads", grouped(depth));
+    let sizes = drop_shallow(study, selection, compositions, &sizes, depth, &reason)?;
+    let depths = vec![depth; sizes.len()];
+    let rarefy = |compositions: &mut [Composition]| {
+        thin(study, &selection.samples(), compositions, [&sizes, &depths], seed)
     };
-    drop_shallow(
-        study,
-        selection,
-        compositions,
-        depth,
-        &format!("have fewer than {} reads", grouped(depth)),
-    )?;
-    thin(study, &selection.samples(), compositions, |_| depth, seed);
+    match study.kind {
+        Kind::Counts => rarefy(compositions),
+        kind => relative::as_counts(compositions, kind, [&sizes, &depths], rarefy),
+    }
     Ok(Equalised::Rarefied { depth })
 }
 
+/// Returns the sizes of the samples that stay.
 fn drop_shallow(
     study: &Study,
     selection: &mut Selection,
     compositions: &mut [Composition],
+    sizes: &[f64],
     least: f64,
     reason: &str,
-) -> Result<(), PrepareError> {
-    let sizes = library_sizes(compositions);
+) -> Result<Vec<f64>, PrepareError> {
     let kept = selection.retain(study, reason, |place| sizes[place] >= least)?;
     compositions.iter_mut().for_each(|composition| composition.keep_samples(&kept));
-    Ok(())
+    Ok(kept.into_iter().map(|place| sizes[place]).collect())
 }
 
 /// The depth that retains the most reads while keeping at least 90% of each group.
@@ -101,40 +110,21 @@ fn thin(
     study: &Study,
     samples: &[usize],
     compositions: &mut [Composition],
-    depth_of: impl Fn(usize) -> f64,
+    [sizes, depths]: [&[f64]; 2],
     seed: u32,
 ) {
-    let sizes = library_sizes(compositions);
     for composition in compositions {
         let by_sample = composition.values.transposed();
-        let mut thinned = crate::study::Sparse::new(by_sample.width());
+        let mut thinned = Sparse::new(by_sample.width());
         for (place, total) in composition.totals.iter_mut().enumerate() {
             let key = key_of(&study.table.samples[samples[place]]).wrapping_add(composition.rank as u64);
-            *total = (depth_of(place) * (*total / sizes[place])).round().min(*total);
+            *total = (depths[place] * (*total / sizes[place])).round().min(*total);
             let (features, counts) = by_sample.row(place);
             let kept = rarefy::subsample(counts, *total as u64, &mut stream(seed, Purpose::Rarefy, key));
             thinned.push_row(features.iter().copied().zip(kept.into_iter().map(|count| count as f64)));
         }
         composition.values = thinned.transposed();
     }
-}
-
-/// Relative values have no library size, but the smallest share seen in a sample is about one read.
-fn smallest_shares(study: &Study, samples: &[usize]) -> Vec<f64> {
-    let values = &study.table.values;
-    let mut smallest = vec![f64::INFINITY; values.width()];
-    for (sample, value) in (0..values.height()).flat_map(|row| values.cells(row)) {
-        smallest[sample as usize] = smallest[sample as usize].min(value);
-    }
-    let wholes = study.kind.whole().map_or_else(|| study.depths(), |whole| vec![whole; values.width()]);
-    samples.iter().map(|&sample| smallest[sample] / wholes[sample]).collect()
-}
-
-fn apply_floor(composition: &mut Composition, kind: Kind, floor: f64) {
-    let totals = &composition.totals;
-    composition.values.update(|sample, value| {
-        if value / kind.whole().unwrap_or(totals[sample]) < floor { 0.0 } else { value }
-    });
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod depth;
 mod error;
 mod rarefy;
 mod recipe;
+mod relative;
 mod selection;
 
 use serde::{Deserialize, Serialize};

@@ -35,15 +35,19 @@ impl Shuffles {
         let (n, m) = (self.test, self.labels.len() - self.test);
         values.retain(|entry| entry.0 != 0.0);
         let zeros = n + m - values.len();
-        let fewest_zero_pairs = zeros.saturating_sub(n) as u64 * n as u64;
-        let fewest_zero_pairs = fewest_zero_pairs.min(zeros.saturating_sub(m) as u64 * m as u64);
-        if rule.pairs() - fewest_zero_pairs < rule.majority() {
+        let mut listed_tests = [0; SHUFFLES];
+        self.count_tests(&values, &mut listed_tests);
+        // A zero exceeds nothing, so a feature with too many cannot reach a majority, whatever its order.
+        let most_wins = |tests: &u32| {
+            (u64::from(*tests) * m as u64).max((values.len() as u64 - u64::from(*tests)) * n as u64)
+        };
+        if values.iter().all(|entry| entry.0 > 0.0)
+            && listed_tests.iter().all(|tests| most_wins(tests) < rule.majority())
+        {
             return;
         }
         values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
-        let mut listed_tests = [0; SHUFFLES];
-        self.count_tests(&values, &mut listed_tests);
         let mut walk = Walk { seen: 0.0, tests_seen: [0.0; SHUFFLES], signs: [[0.0; SHUFFLES]; 2] };
         let (negatives, positives) = values.split_at(values.partition_point(|entry| entry.0 < 0.0));
         self.walk(negatives, &mut walk);

@@ -91,7 +91,7 @@ impl Taxonomy {
         ranks.into_iter().collect()
     }
 
-    fn rows_of(&self, rank: Rank) -> impl Iterator<Item = usize> + '_ {
+    pub fn rows_of(&self, rank: Rank) -> impl Iterator<Item = usize> + '_ {
         (0..self.ranks.len()).filter(move |&row| self.ranks[row] == rank)
     }
 

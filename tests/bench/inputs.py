@@ -63,7 +63,7 @@ sparse = simulated_counts(3000, 200, 0.3, seed=2).to_numpy()
 add_kernel("K4", "3,000 sparse features, 100 + 100 samples", 2, sparse / sparse.sum(axis=0), halves[400:600])
 add_kernel("K5", "The same as tied counts", 2, sparse.astype(float), halves[400:600])
 
-add_job("J0", "200 x 24", 1, "shifts", (200, 24), 0.5)
+add_job("J0", "200 x 24", None, "shifts", (200, 24), 0.5)
 add_job("J3", "5,000 x 300, 80% zeros", 1, "shifts", (5000, 300), 0.2)
 add_job("J2", "20,000 x 2,000, 90% zeros", 2, "ranks", (20000, 2000), 0.1)
 print(json.dumps({"kernels": kernels, "jobs": jobs}))

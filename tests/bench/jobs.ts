@@ -2,7 +2,8 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { PAGE, Page, SHARED } from "../browser/page";
+import { PUBLIC_DATA } from "../../www/build/toolchain";
+import { PAGE, Page } from "../browser/page";
 import { elapsed, median, ms, peer, python, ratio, row, table, timeCommand, WORK } from "./timing";
 
 /** From the user's next action until the page, once `ready` holds, has painted. */
@@ -64,7 +65,7 @@ export async function timeJobs(browser, jobs) {
     if (name === "J1") {
       const oracle = elapsed(() =>
         python(
-          join(SHARED, "reference/reference.py"),
+          join(PUBLIC_DATA, "reference/reference.py"),
           join(WORK, "ibd-shares.tsv"),
           files[1],
           "Group",

@@ -49,5 +49,5 @@ export function table(title: string, ...headings: string[]) {
   row(...headings.map(() => "---"));
 }
 
-export const ratio = (peer: number, ours: number, target: number) =>
-  `${(peer / ours).toFixed(1)}x (${target}x${peer / ours < target ? ", MISSED" : ""})`;
+export const ratio = (peer: number, ours: number, target?: number) =>
+  !target ? "" : `${(peer / ours).toFixed(1)}x (${target}x${peer / ours < target ? ", MISSED" : ""})`;

@@ -6,13 +6,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page as Tab } from "puppeteer-core";
-import { ROOT } from "../../www/build/toolchain";
+import { PUBLIC_DATA, ROOT } from "../../www/build/toolchain";
 
 export const PAGE = join(ROOT, "dist/index.html");
 export const FIXTURES = join(ROOT, "tests/fixtures");
-/** Public data sets, which are not ours to ship. Tests that need them are skipped without them. */
-export const SHARED = process.env.HLEBOX_DATA ?? join(ROOT, "../shared");
-export const IBD = join(SHARED, "data/ibd");
+export const IBD = join(PUBLIC_DATA, "data/ibd");
 
 const scratch = mkdtempSync(join(tmpdir(), "hlebox-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -130,4 +128,4 @@ export class Page {
   }
 }
 
-export const withoutSharedData = existsSync(IBD) ? false : "the public data sets are not here";
+export const withoutPublicData = existsSync(IBD) ? false : "the public data sets are not here";

@@ -1,2 +1,5 @@
+mod analysis;
+mod command;
+mod public_data;
 mod selection;
 mod support;

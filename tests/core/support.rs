@@ -1,4 +1,105 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use hlebox::analysis::{Report, Spec};
+use hlebox::formats::{self, Choices, MemorySource, Reading, Source};
+use hlebox::study::Study;
+
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(20);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+pub fn fixtures(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder)
+}
+
+pub fn read_with<B: AsRef<[u8]>>(files: &[(&str, B)], choices: &Choices) -> Reading {
+    let sources: Vec<MemorySource> =
+        files.iter().map(|(name, bytes)| MemorySource::new(name, bytes.as_ref())).collect();
+    formats::read(&sources.iter().map(|source| source as &dyn Source).collect::<Vec<_>>(), choices)
+}
+
+pub fn read<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Reading {
+    read_with(files, &Choices::default())
+}
+
+pub fn study<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Study {
+    let reading = read(files);
+    assert_eq!(reading.overview.errors(), [""; 0]);
+    reading.study.expect("a feature table")
+}
+
+pub fn analyze(table: &str, metadata: &str, spec: Spec) -> Report {
+    hlebox::cli::analyze(&study(&[("table.tsv", table), ("samples.tsv", metadata)]), spec).unwrap()
+}
+
+/// A table with a row for each feature, named `F0`…, and samples named `S0`….
+pub fn table_of(rows: &[Vec<f64>]) -> String {
+    let header: String = (0..rows[0].len()).map(|sample| format!("\tS{sample}")).collect();
+    let cells = |row: &[f64]| row.iter().map(|value| format!("\t{value}")).collect::<String>();
+    let lines: String =
+        rows.iter().enumerate().map(|(feature, row)| format!("F{feature}{}\n", cells(row))).collect();
+    format!("feature{header}\n{lines}")
+}
+
+pub fn metadata_of(headings: &str, samples: usize, cells: impl Fn(usize) -> String) -> String {
+    format!(
+        "sample\t{headings}\n{}",
+        (0..samples).map(|sample| format!("S{sample}\t{}\n", cells(sample))).collect::<String>()
+    )
+}
+
+pub struct Outcome {
+    pub succeeded: bool,
+    pub output: String,
+    pub notes: String,
+}
+
+/// Runs the command in a folder. Words are separated by spaces.
+pub fn hlebox(folder: &Path, words: &str) -> Outcome {
+    let done = Command::new(env!("CARGO_BIN_EXE_hlebox"))
+        .current_dir(folder)
+        .args(words.split(' '))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { succeeded: done.status.success(), output: text(done.stdout), notes: text(done.stderr) }
+}
+
+/// Cells by feature and column.
+pub fn cells(tsv: &str) -> BTreeMap<&str, BTreeMap<&str, &str>> {
+    let mut lines = tsv.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let header = lines.next().expect("a header");
+    lines.map(|row| (row[0], header.iter().copied().zip(row.iter().copied()).skip(1).collect())).collect()
+}
+
+pub fn number(cell: &str) -> f64 {
+    match cell.to_lowercase().as_str() {
+        "na" => f64::NAN,
+        "true" => 1.0,
+        "false" => 0.0,
+        other => other.parse().unwrap(),
+    }
+}
+
+/// Tail probabilities from two libraries agree to about 1e-10. A sum that cancels to zero in one
+/// may leave 1e-15 in the other, so effects get that much absolute room; p-values get none.
+pub fn assert_matches(outcome: &Outcome, expected: &Path) {
+    assert!(outcome.succeeded, "{}", outcome.notes);
+    let expected = std::fs::read_to_string(expected).unwrap();
+    let (found, expected) = (cells(&outcome.output), cells(&expected));
+    assert!(found.keys().eq(expected.keys()));
+    for (feature, row) in expected {
+        for (column, cell) in row {
+            let (ours, theirs) = (number(found[feature][column]), number(cell));
+            let room = if column.starts_with("p_") || column.starts_with("q_") { 0.0 } else { 1e-14 };
+            let is_close = theirs.is_finite() && (ours - theirs).abs() <= 1e-8 * theirs.abs() + room;
+            assert!(
+                ours == theirs || is_close || (ours.is_nan() && theirs.is_nan()),
+                "{feature} {column}: {ours}, not {theirs}"
+            );
+        }
+    }
 }

@@ -1,9 +1,9 @@
 // Every check, quickest first. The page must be built already.
 
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { findBrowser } from "./browser";
-import { ROOT, run, WASM_TARGET, wasmEnvironment } from "./toolchain";
+import { PUBLIC_DATA, ROOT, run, WASM_TARGET, wasmEnvironment } from "./toolchain";
 
 findBrowser();
 run("cargo", ["fmt", "--all", "--check"]);
@@ -12,6 +12,6 @@ run("tsx", ["www/build/ruff.ts"]);
 run("tsc", ["--project", "www"]);
 run("cargo", ["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
 run("cargo", ["clippy", "--lib", "--target", WASM_TARGET, "--", "--deny", "warnings"], wasmEnvironment());
-run("cargo", ["test"]);
+run("cargo", ["test", "--", ...(existsSync(PUBLIC_DATA) ? ["--include-ignored"] : [])]);
 const tests = readdirSync(join(ROOT, "tests/browser")).filter((name) => name.endsWith(".test.ts"));
 run("tsx", ["--test", "--test-concurrency=1", ...tests.map((name) => `tests/browser/${name}`)]);

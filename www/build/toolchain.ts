@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 import which from "which";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** Published data sets, which are not ours to ship. Tests that need them are skipped without them. */
+export const PUBLIC_DATA = process.env.HLEBOX_DATA ?? join(ROOT, "../shared");
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 const LOCAL_TOOLCHAIN = join(ROOT, ".toolchain");

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { session } from "../state/analysis";
 import { addFiles, isExample, overview, startOver } from "../state/study";
 import { isDark, tab } from "../state/view";
-import { DataView } from "./data/DataView";
+import { WhatWasRead } from "./data/WhatWasRead";
 import { useFileIntake } from "./intake";
 import { Segments } from "./parts/controls";
 import { Icon, Logo } from "./parts/Icon";
@@ -80,7 +80,7 @@ export function App() {
         ) : hasResults && tab.value === "results" ? (
           <ResultsView />
         ) : (
-          <DataView browse={browse} />
+          <WhatWasRead browse={browse} />
         )}
         <Progress />
         {isDragging && <div class="drop-veil">Drop to add the files</div>}

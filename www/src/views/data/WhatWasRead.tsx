@@ -15,7 +15,7 @@ const KINDS: Option<Kind>[] = [
   ["other", "Other units"],
 ];
 
-export function DataView({ browse }: { browse(): void }) {
+export function WhatWasRead({ browse }: { browse(): void }) {
   const { parts = [], study } = overview.value ?? {};
   const hasGroups = study?.columns.some(({ groups }) => groups.length > 1);
   return (

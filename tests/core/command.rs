@@ -1,0 +1,71 @@
+//! The command, against SciPy's results on the project's own simulated studies.
+
+use std::fs;
+
+use crate::support::{assert_matches, cells, fixtures, hlebox};
+
+#[test]
+fn every_column_matches_scipy() {
+    let folder = fixtures("scipy");
+    for (expected, words) in [
+        ("counts-tss", "counts.tsv counts.samples.tsv --rarefy none"),
+        ("counts-none", "counts.samples.tsv counts.tsv --rarefy none --scale none"),
+        ("signed", "signed.tsv signed.samples.tsv"),
+    ] {
+        assert_matches(
+            &hlebox(&folder, &format!("analyze {words}")),
+            &folder.join(format!("{expected}.expected.tsv")),
+        );
+    }
+}
+
+#[test]
+fn inspect_describes_the_table() {
+    let json =
+        |words| serde_json::from_str::<serde_json::Value>(&hlebox(&fixtures("scipy"), words).output).unwrap();
+    let alone = json("inspect counts.tsv --json");
+    assert_eq!(
+        (&alone["samples"], &alone["features"], &alone["kind"]),
+        (&41.into(), &24.into(), &"counts".into())
+    );
+    assert!(alone["matched_samples"].is_null());
+    assert_eq!(json("inspect counts.tsv counts.samples.tsv --json")["matched_samples"], 41);
+}
+
+#[test]
+fn a_refusal_writes_no_table_and_names_the_remedy() {
+    for (words, remedy) in [
+        ("counts.tsv", "No metadata"),
+        ("counts.tsv absent.tsv", "cannot read absent.tsv"),
+        ("counts.tsv counts.samples.tsv --group Diet", "It has: Group"),
+        ("counts.tsv counts.samples.tsv --reference ill", "labels are case, control"),
+        ("counts.tsv counts.samples.tsv --confidence 95", "such as 0.95"),
+        ("counts.tsv counts.samples.tsv --rank genus", "no rank “genus”"),
+        ("counts.tsv counts.samples.tsv --rarefy 99999999", "fewer than 99,999,999 reads"),
+        ("signed.tsv signed.samples.tsv --scale tss", "negative values"),
+    ] {
+        let outcome = hlebox(&fixtures("scipy"), &format!("analyze {words}"));
+        assert!(
+            !outcome.succeeded && outcome.output.is_empty() && outcome.notes.contains(remedy),
+            "{words}: {}",
+            outcome.notes
+        );
+    }
+}
+
+#[test]
+fn names_stay_text_in_written_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let original = |name| fs::read_to_string(fixtures("scipy").join(name)).unwrap();
+    let table = original("counts.tsv").replace("ASV01", "<img onerror=x>\u{1}").replace("ASV02", "=1+1");
+    fs::write(folder.path().join("t.tsv"), table).unwrap();
+    fs::write(folder.path().join("m.tsv"), original("counts.samples.tsv").replace("case", "@a&b")).unwrap();
+    let outcome = hlebox(folder.path(), "analyze t.tsv m.tsv --out out --adjust holm");
+    assert!(cells(&outcome.output)["=1+1"].contains_key("p_mwu_holm"));
+    let written = |name| fs::read_to_string(folder.path().join("out").join(name)).unwrap();
+    assert_eq!(cells(&written("results.tsv"))["'=1+1"]["test"], "'@a&b");
+    for chart in ["volcano.svg", "forest.svg", "boxes.svg"].map(written) {
+        assert!(chart.contains("&lt;img onerror=x&gt;") && chart.contains("@a&amp;b"));
+        assert!(!chart.contains("<img") && !chart.contains('\u{1}'));
+    }
+}
