@@ -3,19 +3,20 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 
 use super::{assignment, word};
-use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, Source};
+use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, SharedSource, Source};
 use crate::study::{Kind, Study};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A feature table, with any metadata and taxonomy, in any order
+    /// A feature table, with any metadata, taxonomy and tree, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Give a file or sheet a role: table, metadata, taxonomy or unused
+    /// Give a file or sheet a role: table, metadata, taxonomy, tree or unused
     #[arg(long, value_name = "FILE=ROLE", value_parser = assignment, help_heading = "Reading")]
     role: Vec<(String, String)>,
     /// The column of a file that holds its IDs
@@ -50,7 +51,7 @@ impl Source for PathSource {
         self.size
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+    fn open(&self) -> io::Result<Box<dyn Read>> {
         Ok(Box::new(File::open(&self.path)?))
     }
 }
@@ -62,15 +63,15 @@ impl Input {
         path.file_name().filter(|_| !is_shared).map_or(path, Path::new).display().to_string()
     }
 
-    fn source(&self, path: &Path) -> io::Result<Box<dyn Source>> {
+    fn source(&self, path: &Path) -> io::Result<SharedSource> {
         let (name, metadata) = (self.name_of(path), fs::metadata(path)?);
         if metadata.is_file() {
-            return Ok(Box::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
+            return Ok(Rc::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
         }
         // A pipe can be read only once.
         let mut bytes = Vec::new();
         File::open(path)?.take(formats::limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
-        Ok(Box::new(MemorySource { name, bytes }))
+        Ok(MemorySource::shared(&name, bytes))
     }
 
     fn choices(&self) -> Result<Choices> {
@@ -96,8 +97,7 @@ impl Input {
             .iter()
             .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
         let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
-        let formats::Reading { study, overview } =
-            formats::read(&sources.iter().map(Box::as_ref).collect::<Vec<_>>(), &choices);
+        let formats::Reading { study, overview } = formats::read(&sources, &choices);
 
         let names: Vec<&str> = overview.parts.iter().map(|part| part.name.as_str()).collect();
         let mut named = choices

@@ -11,6 +11,7 @@ pub enum Role {
     Table,
     Metadata,
     Taxonomy,
+    Tree,
     Unused,
 }
 

@@ -8,6 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::grid::{Grid, Row, Rows, numbers};
 use super::limits::{self, Capped};
+use super::part::{Content, Input, Item};
 use super::{ReadError, Source};
 
 const CHUNK: usize = 1 << 16;
@@ -20,7 +21,7 @@ const DELIMITERS: [(u8, &str); 4] = [
 ];
 
 /// The source's text as UTF-8.
-pub(super) fn decoded(source: &dyn Source) -> Result<impl Read + '_, ReadError> {
+pub(super) fn decoded(source: &dyn Source) -> Result<impl Read + use<>, ReadError> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let mut bytes = BufReader::with_capacity(CHUNK, source.open()?);
     // The detector is slow once past ASCII, so it gets only the chunk where that happens and the next.
@@ -37,8 +38,11 @@ pub(super) fn decoded(source: &dyn Source) -> Result<impl Read + '_, ReadError> 
     Ok(decoder.build_with_buffer(source.open()?, vec![0; CHUNK])?)
 }
 
-/// The format's name and the grid.
-pub(super) fn open(source: &dyn Source) -> Result<(String, Grid<'_>), ReadError> {
+pub(super) fn open(input: &Input, _: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+    Some(read(&*input.source))
+}
+
+fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
     let mut text = decoded(source)?;
     let (head, whole_lines) = read_head(&mut text)?;
     if head.trim_ascii().is_empty() {
@@ -48,7 +52,10 @@ pub(super) fn open(source: &dyn Source) -> Result<(String, Grid<'_>), ReadError>
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
     let text = Capped::new(Cursor::new(head).chain(text), limits::LINE_BYTES);
     let rows = TextRows { reader: reader(text, delimiter, terminator), delimiter, terminator, records: 0 };
-    Ok((format.to_owned(), Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?))
+    Ok(vec![Item::new(
+        format,
+        Content::Grid(Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?),
+    )])
 }
 
 /// Enough of the text to show its layout, and the length of the complete lines in it.

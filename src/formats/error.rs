@@ -23,7 +23,9 @@ impl std::fmt::Display for Place {
 pub enum ReadError {
     #[error("the file is empty. Check that it was saved or copied completely.")]
     Empty,
-    #[error("this is a binary file of a kind that hlebox does not read. Export the table as TSV or CSV.")]
+    #[error(
+        "this is a binary file of a kind that hlebox does not read. Export the table as TSV, CSV, xlsx or BIOM."
+    )]
     Binary,
     #[error(
         "found no table: it needs a header and rows, with tabs, commas, semicolons or spaces between the cells."
@@ -66,6 +68,16 @@ pub enum ReadError {
     TooLarge(Limit),
     #[error("it could not be read ({0}). Check that it is complete and unchanged, then add it again.")]
     Unreadable(String),
+    #[error("this {format} is damaged or incomplete ({}). Copy or export it again.", clipped(reason, 200))]
+    Damaged { format: &'static str, reason: String },
+    #[error("this is {0}.")]
+    Foreign(String),
+}
+
+impl ReadError {
+    pub(super) fn damaged(format: &'static str, reason: impl ToString) -> Self {
+        Self::Damaged { format, reason: reason.to_string() }
+    }
 }
 
 impl From<io::Error> for ReadError {

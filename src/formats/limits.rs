@@ -11,6 +11,15 @@ pub struct Limit {
 }
 
 pub const FILE_BYTES: Limit = Limit { most: 2_000_000_000, unit: "bytes in a file" };
+pub const UNPACKED_BYTES: Limit = Limit { most: 2_000_000_000, unit: "bytes once unpacked" };
+/// For BIOM, trees, workbooks and zip archives, which are held whole.
+pub const HELD_BYTES: Limit =
+    Limit { most: 1_000_000_000, unit: "bytes, unpacked, in a format that cannot be streamed" };
+pub const NESTING: Limit = Limit { most: 3, unit: "layers of packing" };
+pub const ARCHIVED_FILES: Limit = Limit { most: 100, unit: "files in an archive" };
+pub const SHEET_CELLS: Limit = Limit { most: 50_000_000, unit: "cells in a workbook" };
+pub const TREE_DEPTH: Limit = Limit { most: 100_000, unit: "levels in a tree" };
+pub const TREE_NODES: Limit = Limit { most: 10_000_000, unit: "nodes in a tree" };
 pub const LINE_BYTES: Limit = Limit { most: 200_000_000, unit: "bytes in a line" };
 pub const FEATURES: Limit = Limit { most: 2_000_000, unit: "features" };
 pub const SAMPLES: Limit = Limit { most: 200_000, unit: "samples" };

@@ -53,6 +53,7 @@ pub struct StudySummary {
     pub ranks: Vec<Rank>,
     pub default_ranks: Vec<Rank>,
     pub features_with_lineage: usize,
+    pub has_tree: bool,
     pub columns: Vec<ColumnSummary>,
     /// The column that groups the samples unless another is chosen.
     pub grouping: Option<String>,
@@ -115,6 +116,7 @@ impl StudySummary {
             ranks: taxonomy.available_ranks(),
             default_ranks: taxonomy.default_ranks(),
             features_with_lineage: taxonomy.features_with_lineage(),
+            has_tree: study.tree.is_some(),
             columns: metadata.columns.iter().map(|column| ColumnSummary::new(column, &depths)).collect(),
             grouping: metadata.obvious_grouping().map(|column| column.name.clone()),
         }

@@ -1,13 +1,17 @@
 //! Deciding which part is the feature table, and what the others are for.
 
 use super::grid::{Grid, Profile, headings};
-use super::{Choices, Content, Part, Role};
+use super::part::{Content, Part};
+use super::{Choices, Role};
 use crate::study::lineage;
 
 /// A role for each part. At most one is the table.
 pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
     let profiles: Vec<(Profile, u64)> = parts.iter().map(profile).collect();
-    let chosen: Vec<Option<Role>> = parts.iter().map(|part| choices.role(&part.name)).collect();
+    let chosen: Vec<Option<Role>> = parts
+        .iter()
+        .map(|part| choices.role(&part.name).filter(|role| possible(part).contains(role)))
+        .collect();
     let may_be_table =
         |&index: &usize| chosen[index].map_or(profiles[index].0.is_numeric, |role| role == Role::Table);
     let table = (0..parts.len()).filter(may_be_table).max_by_key(|&index| {
@@ -27,15 +31,30 @@ pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
                 Role::Metadata
             }
         }
+        (Ok(Content::Tree(_)), None) => Role::Tree,
         _ => Role::Unused,
     };
     parts.iter().enumerate().map(role_of).collect()
 }
 
+pub fn possible(part: &Part) -> Vec<Role> {
+    match part.content {
+        Ok(Content::Grid(_)) => vec![Role::Table, Role::Metadata, Role::Taxonomy, Role::Unused],
+        Ok(Content::Matrix(_)) => vec![Role::Table, Role::Unused],
+        Ok(Content::Tree(_)) => vec![Role::Tree, Role::Unused],
+        Err(_) => vec![Role::Unused],
+    }
+}
+
 fn profile(part: &Part) -> (Profile, u64) {
     match &part.content {
         Ok(Content::Grid(grid)) => (grid.profile(), grid.cells),
-        Err(_) => (Profile::default(), 0),
+        Ok(Content::Matrix(matrix)) => {
+            let has_whole_numbers = matrix.values.values().iter().all(|value| value.fract() == 0.0);
+            let cells = matrix.rows.ids.len() as u64 * matrix.columns.ids.len() as u64;
+            (Profile { is_numeric: true, is_clearly_table: true, has_whole_numbers }, cells)
+        }
+        Ok(Content::Tree(_)) | Err(_) => (Profile::default(), 0),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where bytes come from: a path, a dropped file or memory.
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
+use std::rc::Rc;
 
 /// A file that can be read from its start more than once.
 pub trait Source {
@@ -8,22 +9,23 @@ pub trait Source {
     fn size(&self) -> u64;
     /// # Errors
     /// Fails if the file is gone or may not be read.
-    fn open(&self) -> io::Result<Box<dyn Read + '_>>;
-    /// Files given together share a batch; later ones have a higher number.
+    fn open(&self) -> io::Result<Box<dyn Read>>;
+    /// Files given together share a batch. A table in a later batch replaces an earlier one.
     fn batch(&self) -> u32 {
         0
     }
 }
 
-#[derive(Debug, Clone)]
+pub type SharedSource = Rc<dyn Source>;
+
 pub struct MemorySource {
-    pub name: String,
-    pub bytes: Vec<u8>,
+    name: String,
+    bytes: Rc<[u8]>,
 }
 
 impl MemorySource {
-    pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.to_owned(), bytes: bytes.into() }
+    pub fn shared(name: &str, bytes: impl Into<Rc<[u8]>>) -> SharedSource {
+        Rc::new(Self { name: name.to_owned(), bytes: bytes.into() })
     }
 }
 
@@ -36,7 +38,7 @@ impl Source for MemorySource {
         self.bytes.len() as u64
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(self.bytes.as_slice()))
+    fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(Cursor::new(self.bytes.clone())))
     }
 }

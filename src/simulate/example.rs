@@ -5,7 +5,6 @@ use std::fmt::Write;
 use rand::RngExt;
 use rand_distr::{Distribution, Poisson, StandardNormal};
 
-use crate::formats::MemorySource;
 use crate::numeric::random::{Purpose, Stream, stream};
 
 const HOUSEHOLDS: usize = 40;
@@ -106,8 +105,18 @@ fn abundances(level: f64, log2_fold: f64, random: &mut Stream) -> Vec<f64> {
     (0..2 * HOUSEHOLDS).map(abundance).collect()
 }
 
-/// The example's files, the same on every call.
-pub fn files() -> Vec<MemorySource> {
+/// A tree that follows the families and genera, with the variants in table order.
+fn tree(random: &mut Stream) -> String {
+    let clade = |members: Vec<String>, length: f64| format!("({}):{length}", members.join(","));
+    let mut tips = (1..).map(|number| format!("ASV{number}:{:.4}", 0.002 + 0.02 * random.random::<f64>()));
+    let mut family = |(_, genera): Family| {
+        clade(genera.iter().map(|_| clade(tips.by_ref().take(VARIANTS).collect(), 0.06)).collect(), 0.2)
+    };
+    clade(FAMILIES.map(&mut family).into(), 0.0) + ";\n"
+}
+
+/// The example's files, by name, the same on every call.
+pub fn files() -> Vec<(&'static str, String)> {
     let random = &mut stream(1, Purpose::Example, 0);
     let mut variants: Vec<(String, Vec<f64>)> = Vec::new();
     for (family, genera) in FAMILIES {
@@ -150,7 +159,8 @@ pub fn files() -> Vec<MemorySource> {
         let _ = writeln!(table, "\t{lineage}");
     }
     vec![
-        MemorySource::new("simulated-counts.tsv", table),
-        MemorySource::new("simulated-samples.tsv", metadata),
+        ("simulated-counts.tsv", table),
+        ("simulated-samples.tsv", metadata),
+        ("simulated-tree.nwk", tree(random)),
     ]
 }

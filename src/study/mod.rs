@@ -7,6 +7,7 @@ mod note;
 mod sparse;
 mod table;
 pub mod taxonomy;
+mod tree;
 
 pub use lineage::Rank;
 pub use metadata::{Column, Metadata};
@@ -14,6 +15,7 @@ pub use note::Note;
 pub use sparse::Sparse;
 pub use table::{Kind, Table};
 pub use taxonomy::Taxonomy;
+pub use tree::{Node, Tree};
 
 /// Features and samples are in the order of their IDs, so the order in the files changes nothing.
 #[derive(Debug, Clone)]
@@ -22,6 +24,7 @@ pub struct Study {
     pub kind: Kind,
     pub taxonomy: Taxonomy,
     pub metadata: Metadata,
+    pub tree: Option<Tree>,
 }
 
 impl Study {

@@ -59,13 +59,10 @@ pub struct ExampleFile {
 
 #[wasm_bindgen(js_name = exampleFiles)]
 pub fn example_files() -> Fallible<Vec<Ts<ExampleFile>>> {
-    let files = crate::simulate::example::files().into_iter();
     each_to_ts(
-        files
-            .map(|file| ExampleFile {
-                name: file.name,
-                text: String::from_utf8_lossy(&file.bytes).into_owned(),
-            })
+        crate::simulate::example::files()
+            .into_iter()
+            .map(|(name, text)| ExampleFile { name: name.to_owned(), text })
             .collect(),
     )
 }

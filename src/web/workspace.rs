@@ -1,7 +1,8 @@
 //! What a worker does: read files, plan an analysis, and run batches.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io::{self, Read};
+use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
@@ -9,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Fallible, pack, unpack};
 use crate::analysis::{Batch, Plan, Spec};
-use crate::formats::{self, Choices, Overview, Source};
+use crate::formats::{self, Choices, Overview, SharedSource, Source};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
@@ -38,17 +39,13 @@ extern "C" {
     fn slice(this: &SlicedFile, start: f64, end: f64) -> Result<Uint8Array, JsValue>;
 }
 
+#[derive(Clone)]
 struct DroppedFile {
-    file: SlicedFile,
+    file: Rc<SlicedFile>,
     name: String,
     size: u64,
-    /// The last slice and where it starts. A small file is fetched once, however often it is opened.
-    slice: RefCell<Option<Uint8Array>>,
-    slice_start: Cell<u64>,
-}
-
-struct DroppedReader<'a> {
-    source: &'a DroppedFile,
+    /// Where the last slice starts, and its bytes. A small file is fetched once, however often it is opened.
+    slice: Rc<RefCell<Option<(u64, Uint8Array)>>>,
     position: u64,
 }
 
@@ -65,26 +62,27 @@ impl Source for DroppedFile {
         self.file.batch()
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(DroppedReader { source: self, position: 0 }))
+    fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(self.clone()))
     }
 }
 
-impl Read for DroppedReader<'_> {
+impl Read for DroppedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let DroppedFile { file, size, slice, slice_start, .. } = self.source;
-        if self.position >= *size {
+        if self.position >= self.size {
             return Ok(0);
         }
-        let (start, mut slice) = (self.position / SLICE * SLICE, slice.borrow_mut());
+        let (start, mut slice) = (self.position / SLICE * SLICE, self.slice.borrow_mut());
         let bytes = match &*slice {
-            Some(bytes) if slice_start.get() == start => bytes,
+            Some((held, bytes)) if *held == start => bytes,
             _ => {
-                let fetched = file.slice(start as f64, (start + SLICE).min(*size) as f64);
-                let fetched =
-                    fetched.map_err(|_| io::Error::other("it was changed, moved or is a folder"))?;
-                slice_start.set(start);
-                &*slice.insert(fetched)
+                let fetched = self.file.slice(start as f64, (start + SLICE).min(self.size) as f64);
+                &slice
+                    .insert((
+                        start,
+                        fetched.map_err(|_| io::Error::other("it was changed or moved, or is a folder"))?,
+                    ))
+                    .1
             }
         };
         let from = (self.position - start) as u32;
@@ -111,18 +109,16 @@ impl Workspace {
 
     pub fn read(&mut self, files: Vec<SlicedFile>, choices: Ts<Choices>) -> Fallible<Ts<Overview>> {
         self.study = None;
-        let dropped = |file: SlicedFile| DroppedFile {
-            name: file.name(),
-            size: file.size() as u64,
-            file,
-            slice: RefCell::new(None),
-            slice_start: Cell::new(0),
+        let dropped = |file: SlicedFile| -> SharedSource {
+            Rc::new(DroppedFile {
+                name: file.name(),
+                size: file.size() as u64,
+                file: Rc::new(file),
+                slice: Rc::default(),
+                position: 0,
+            })
         };
-        let files: Vec<DroppedFile> = files.into_iter().map(dropped).collect();
-        let reading = formats::read(
-            &files.iter().map(|file| file as &dyn Source).collect::<Vec<_>>(),
-            &choices.to_rust()?,
-        );
+        let reading = formats::read(&files.into_iter().map(dropped).collect::<Vec<_>>(), &choices.to_rust()?);
         self.study = reading.study;
         Ok(reading.overview.into_ts()?)
     }

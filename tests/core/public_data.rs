@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{assert_matches, cells, hlebox};
+use serde_json::Value;
+
+use crate::support::{assert_matches, cells, hlebox, read};
 
 pub fn data(folder: &str) -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
@@ -41,4 +43,47 @@ fn the_papers_table_5_is_reproduced_from_counts_and_percentages() {
             assert_eq!(["phylum", "class", "order", "family", "genus", "species", "asv"].map(count), markers);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the public data sets"]
+fn public_files_are_read_as_their_tools_wrote_them() {
+    let mut cases = 0;
+    for folder in std::fs::read_dir(data("data/files")).unwrap().map(|entry| entry.unwrap().path()) {
+        let expected: Value =
+            serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+        let mut names: Vec<&str> = ["tree", "taxonomy", "metadata", "table"]
+            .iter()
+            .filter_map(|role| expected[role].as_str())
+            .collect();
+        names.dedup();
+        let files: Vec<_> =
+            names.iter().map(|&name| (name, std::fs::read(folder.join(name)).unwrap())).collect();
+        let reading = read(&files);
+        assert_eq!(reading.overview.errors(), [""; 0]);
+        let (study, found) = (reading.study.unwrap(), serde_json::to_value(reading.overview.study).unwrap());
+        for fact in ["samples", "features", "matched_samples", "kind", "samples_in"] {
+            assert_eq!(found[fact], expected[fact], "{fact} of {folder:?}");
+        }
+        assert!(
+            (found["total"].as_f64().unwrap() / expected["grand_total"].as_f64().unwrap() - 1.0).abs() < 1e-9
+        );
+        assert_eq!(
+            study.tree.map(|tree| tree.tips().count() as u64),
+            expected["tree_tips"].as_u64(),
+            "{folder:?}"
+        );
+        if let Some(with_lineage) = expected["features_with_taxonomy"].as_u64() {
+            assert_eq!(found["features_with_lineage"], with_lineage, "{folder:?}");
+        }
+        for (label, size) in expected["group_sizes"].as_object().into_iter().flatten() {
+            let column = study.metadata.column(expected["group_column"].as_str().unwrap()).unwrap();
+            assert!(
+                column.can_group() && column.sizes()[column.code_of(label).unwrap() as usize] == *size,
+                "{folder:?}"
+            );
+        }
+        cases += 1;
+    }
+    assert!(cases > 0);
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use hlebox::analysis::{Report, Spec};
-use hlebox::formats::{self, Choices, MemorySource, Reading, Source};
+use hlebox::formats::{self, Choices, MemorySource, Reading};
 use hlebox::study::Study;
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
@@ -16,9 +16,9 @@ pub fn fixtures(folder: &str) -> PathBuf {
 }
 
 pub fn read_with<B: AsRef<[u8]>>(files: &[(&str, B)], choices: &Choices) -> Reading {
-    let sources: Vec<MemorySource> =
-        files.iter().map(|(name, bytes)| MemorySource::new(name, bytes.as_ref())).collect();
-    formats::read(&sources.iter().map(|source| source as &dyn Source).collect::<Vec<_>>(), choices)
+    let sources: Vec<_> =
+        files.iter().map(|(name, bytes)| MemorySource::shared(name, bytes.as_ref())).collect();
+    formats::read(&sources, choices)
 }
 
 pub fn read<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Reading {

@@ -1,9 +1,9 @@
 //! Giving features their lineages. A taxonomy file never shrinks the table.
 
+use super::tree::coverage_note;
 use super::{Assembly, Pending};
 use crate::formats::matrix::lineages_in;
 use crate::numeric::text::{grouped, some_of};
-use crate::study::Note;
 
 impl Assembly<'_> {
     /// A lineage for each feature, or none at all. A file's lineage replaces the table's own.
@@ -46,14 +46,7 @@ impl Assembly<'_> {
             }
             let coverage =
                 format!("Gives the lineage of {} of {} features", grouped(matched), grouped(features.len()));
-            let note = match lacking.as_slice() {
-                [] => Note::info(coverage + "."),
-                lacking => Note::warning(format!(
-                    "{coverage}. The others stay in the table, unclassified: {}.",
-                    some_of(lacking)
-                )),
-            };
-            self.note(part, note);
+            self.note(part, coverage_note(coverage, &lacking));
         }
         lineages
     }

@@ -2,13 +2,15 @@
 
 mod lineages;
 mod samples;
+mod tree;
 
 use super::grid::TextTable;
 use super::join::IdPlace;
 use super::matrix::Matrix;
 use super::overview::{Overview, PartSummary, StudySummary};
-use super::{Axis, Choices, Content, Part, ReadError, Reading, Role, roles};
-use crate::study::{Kind, Note, Study, Taxonomy};
+use super::part::{Content, Part};
+use super::{Axis, Choices, ReadError, Reading, Role, roles};
+use crate::study::{Kind, Note, Study, Taxonomy, Tree};
 
 /// Metadata or taxonomy, read but not yet joined.
 struct Pending {
@@ -16,6 +18,14 @@ struct Pending {
     table: TextTable,
     /// Where its IDs may be: one place if the user chose.
     places: Vec<IdPlace>,
+}
+
+/// What accompanies the table.
+#[derive(Default)]
+struct Companions {
+    metadata: Vec<Pending>,
+    taxonomies: Vec<Pending>,
+    trees: Vec<(usize, Tree)>,
 }
 
 struct Assembly<'a> {
@@ -30,14 +40,15 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
     let choices = &choices.for_table(table);
     let mut assembly =
         Assembly { choices, parts: Vec::new(), batches: parts.iter().map(|part| part.batch).collect() };
-    let (mut matrix, mut metadata, mut taxonomies) = (None, Vec::new(), Vec::new());
+    let (mut matrix, mut companions) = (None, Companions::default());
     for (index, (part, role)) in parts.into_iter().zip(roles).enumerate() {
         assembly.parts.push(PartSummary {
+            roles: roles::possible(&part),
             name: part.name,
             file: part.file,
             format: part.format,
             role,
-            roles: vec![Role::Table, Role::Metadata, Role::Taxonomy, Role::Unused],
+
             id_column: None,
             id_options: Vec::new(),
             notes: Vec::new(),
@@ -52,11 +63,13 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                     matrix = Some((index, grid.into_matrix(choices.id_column(&name), choices.decimal_mark)?));
                 }
                 (Content::Grid(grid), Role::Metadata) => {
-                    metadata.push(assembly.pending(index, grid.into_text_table()?)?)
+                    companions.metadata.push(assembly.pending(index, grid.into_text_table()?)?)
                 }
                 (Content::Grid(grid), Role::Taxonomy) => {
-                    taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
+                    companions.taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
                 }
+                (Content::Matrix(read), Role::Table) => matrix = Some((index, *read)),
+                (Content::Tree(tree), Role::Tree) => companions.trees.push((index, tree)),
                 _ if choices.role(&name).is_none() => {
                     assembly.pass_over(index, "it looks like a second feature table.");
                 }
@@ -69,7 +82,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
         }
     }
     let built = matrix.and_then(|(index, matrix)| {
-        assembly.study(index, matrix, metadata, taxonomies).map_err(|error| assembly.fail(index, &error)).ok()
+        assembly.study(index, matrix, companions).map_err(|error| assembly.fail(index, &error)).ok()
     });
     let (study, summary) = built.unzip();
     Reading { study, overview: Overview { parts: assembly.parts, study: summary } }
@@ -81,10 +94,24 @@ impl Assembly<'_> {
     }
 
     fn pass_over(&mut self, part: usize, reason: &str) {
-        self.parts[part].unused_because = Some(format!("not used, as {reason}"));
+        self.parts[part].unused_because = Some(format!("not used: {reason}"));
     }
 
     fn fail(&mut self, part: usize, error: &ReadError) {
+        let PartSummary { name, file, role, .. } = &self.parts[part];
+        let is_clutter = matches!(
+            error,
+            ReadError::NoRows
+                | ReadError::Ragged { .. }
+                | ReadError::Binary
+                | ReadError::Foreign(_)
+                | ReadError::Empty
+        );
+        // A sheet of notes, or a stray file in an archive, is no reason to stop.
+        if name != file && is_clutter && *role != Role::Table && self.choices.role(name).is_none() {
+            self.parts[part].role = Role::Unused;
+            return self.pass_over(part, &error.to_string());
+        }
         self.parts[part].error = Some(error.to_string());
         self.parts[part].needs_decimal_mark = matches!(error, ReadError::AmbiguousNumber { .. });
     }
@@ -103,8 +130,7 @@ impl Assembly<'_> {
         &mut self,
         part: usize,
         mut matrix: Matrix,
-        metadata: Vec<Pending>,
-        taxonomies: Vec<Pending>,
+        Companions { metadata, taxonomies, trees }: Companions,
     ) -> Result<(Study, StudySummary), ReadError> {
         let samples_in = self.choices.samples_in.unwrap_or_else(|| self.sample_axis(&matrix, &metadata));
         let summary = &mut self.parts[part];
@@ -125,7 +151,8 @@ impl Assembly<'_> {
             return Err(ReadError::NotCounts);
         }
         let described = self.describe_samples(part, &table.samples, oriented.sample_annotations, metadata);
-        let study = Study { table, kind, taxonomy, metadata: described.metadata };
+        let tree = self.tree(&table.features, trees);
+        let study = Study { table, kind, taxonomy, metadata: described.metadata, tree };
         let summary = StudySummary::new(&study, samples_in, described.metadata_only, described.mismatch);
         Ok((study, summary))
     }

@@ -52,7 +52,10 @@ impl Assembly<'_> {
         for (pending, (place, matched)) in files {
             let part = pending.part;
             let is_chosen = self.choices.role(&self.parts[part].name).is_some();
-            if used_files.contains(&self.parts[part].file) && !is_chosen {
+            if self.parts[part].format == "worksheet"
+                && used_files.contains(&self.parts[part].file)
+                && !is_chosen
+            {
                 self.parts[part].role = Role::Unused;
                 self.note(part, Note::info("Not used: another sheet is the metadata."));
                 continue;

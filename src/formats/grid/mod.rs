@@ -71,19 +71,19 @@ pub trait Rows {
     fn read(&mut self, row: &mut Row) -> Result<bool, ReadError>;
 }
 
-pub struct Grid<'a> {
+pub struct Grid {
     pub header: Vec<String>,
     pub header_line: u64,
     /// The first rows under the header, on which every guess rests.
     pub head: VecDeque<Row>,
-    rest: Box<dyn Rows + 'a>,
+    rest: Box<dyn Rows>,
     /// A rough count of cells, for telling the feature table from smaller files.
     pub cells: u64,
     comma_delimited: bool,
 }
 
-impl<'a> Grid<'a> {
-    pub fn new(mut rest: Box<dyn Rows + 'a>, cells: u64, comma_delimited: bool) -> Result<Self, ReadError> {
+impl Grid {
+    pub fn new(mut rest: Box<dyn Rows>, cells: u64, comma_delimited: bool) -> Result<Self, ReadError> {
         let (mut head, mut head_cells) = (VecDeque::new(), 0);
         let mut row = Row::default();
         while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {

@@ -2,8 +2,10 @@
 
 use crate::formats::DecimalMark;
 
-/// Larger values would overflow when squared.
-const LARGEST: f64 = 1e150;
+/// Finite, and small enough to square.
+pub fn is_usable(value: f64) -> bool {
+    value.abs() <= 1e150
+}
 
 /// Reads a cell, which may have thousands separators, a percent sign or spaces around it.
 #[inline]
@@ -16,7 +18,7 @@ pub fn parse(cell: &[u8], mark: DecimalMark) -> Option<f64> {
     if (mark == DecimalMark::Point || !cell.contains(&b'.'))
         && let Ok(value) = fast_float2::parse::<f64, _>(cell)
     {
-        return (value.abs() <= LARGEST).then_some(value);
+        return is_usable(value).then_some(value);
     }
     parse_formatted(cell, mark)
 }
@@ -36,7 +38,7 @@ fn parse_formatted(cell: &[u8], mark: DecimalMark) -> Option<f64> {
         plain.push('.');
         plain.push_str(fraction);
     }
-    fast_float2::parse::<f64, _>(plain).ok().filter(|value| value.abs() <= LARGEST)
+    fast_float2::parse::<f64, _>(plain).ok().filter(|&value| is_usable(value))
 }
 
 /// One to three digits, not starting with 0, then groups of three (or India's two).

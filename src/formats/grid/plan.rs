@@ -52,7 +52,7 @@ impl Tally {
     }
 }
 
-impl Grid<'_> {
+impl Grid {
     /// The rows of the head that should hold numbers.
     pub(super) fn data_rows(&self, text_rows: usize) -> impl Iterator<Item = &Row> {
         self.head.iter().skip(text_rows).filter(|row| row.span() > 1 && !headings::is_lineage(&row.first()))

@@ -9,7 +9,7 @@ use crate::formats::matrix::{Annotation, Matrix, Side};
 use crate::formats::{Axis, DecimalMark, ReadError, limits};
 use crate::study::{Note, Sparse};
 
-impl Grid<'_> {
+impl Grid {
     /// # Errors
     /// Fails at the first cell that is not a number and the first row of the wrong length.
     pub fn into_matrix(

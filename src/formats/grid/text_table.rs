@@ -15,7 +15,7 @@ pub struct TextTable {
     pub notes: Vec<Note>,
 }
 
-impl Grid<'_> {
+impl Grid {
     /// # Errors
     /// Fails on a row with more cells than the header.
     pub fn into_text_table(mut self) -> Result<TextTable, ReadError> {

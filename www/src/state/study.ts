@@ -75,7 +75,7 @@ export function load(next: Inputs, thenShowResults: boolean): void {
 /** A file just dropped that added nothing must not look as if it had been used. */
 function unusedNewFiles({ files }: Inputs, found: Overview): string[] {
   const isNew = (part: PartSummary) =>
-    files.some(({ file, batch }) => batch === drops && file.name === part.file);
+    files.some(({ file, batch }) => batch === drops && file.name === part.name);
   return found.parts
     .filter(isNew)
     .flatMap((part) => (part.unused_because ? `${part.name}: ${part.unused_because}` : []));

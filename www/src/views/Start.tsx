@@ -8,7 +8,7 @@ export function Start({ browse }: { browse(): void }) {
       <div class="drop-area">
         <Icon name="files" />
         <p class="lead">Drop your feature table and sample metadata here</p>
-        <p class="hint">All at once or one by one, in any order, as your pipeline wrote them.</p>
+        <p class="hint">All at once or one by one, in any order, as your pipeline wrote them. Or paste cells from a spreadsheet.</p>
         <div class="row">
           <button type="button" class="primary" onClick={browse}>
             Choose files
@@ -26,7 +26,7 @@ export function Start({ browse }: { browse(): void }) {
       <dl class="pitch">
         <div>
           <dt>Reads</dt>
-          <dd>TSV and CSV tables of counts or relative abundance, either way round.</dd>
+          <dd>TSV, CSV, Excel, BIOM and QIIME 2 files, and the output of DADA2, mothur, MetaPhlAn, HUMAnN, Kraken and Bracken.</dd>
         </div>
         <div>
           <dt>Computes</dt>

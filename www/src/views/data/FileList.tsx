@@ -8,6 +8,7 @@ const ROLES: Record<Role, string> = {
   table: "Feature table",
   metadata: "Sample metadata",
   taxonomy: "Taxonomy",
+tree: "Tree",
   unused: "Not used",
 };
 

@@ -1,0 +1,38 @@
+//! Any other format, compressed with gzip.
+
+use std::io::{self, Read};
+use std::rc::Rc;
+
+use flate2::read::MultiGzDecoder;
+
+use super::limits::{self, Capped};
+use super::part::{Input, Item};
+use super::{ReadError, SharedSource, Source};
+
+/// Tables shrink at least this much. The true size is known only at the end.
+const USUAL_SHRINKAGE: u64 = 3;
+
+struct Unpacked(SharedSource);
+
+impl Source for Unpacked {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn size(&self) -> u64 {
+        (self.0.size() * USUAL_SHRINKAGE).min(limits::HELD_BYTES.most)
+    }
+
+    fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(Capped::new(MultiGzDecoder::new(self.0.open()?), limits::UNPACKED_BYTES)))
+    }
+}
+
+pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+    start.starts_with(b"\x1F\x8B").then(|| {
+        let mut items =
+            Input { source: Rc::new(Unpacked(input.source.clone())), depth: input.depth + 1 }.items();
+        items.iter_mut().filter(|item| item.content.is_ok()).for_each(|item| item.format += ", gzip");
+        Ok(items)
+    })
+}

@@ -1,0 +1,123 @@
+//! Spreadsheets. Each sheet becomes a grid of text, and from there is read like any other.
+
+use std::io::Cursor;
+
+use calamine::{Data, DataRef, Reader, SheetType, Sheets, open_workbook_auto_from_rs};
+
+use super::grid::{Grid, Row, Rows};
+use super::part::{Content, Input, Item};
+use super::{ReadError, limits};
+
+/// Excel's format before 2007, which is no zip archive.
+pub fn open_legacy(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+    start.starts_with(b"\xD0\xCF\x11\xE0").then(|| read(&input.bytes()?))
+}
+
+pub fn read(bytes: &[u8]) -> Result<Vec<Item>, ReadError> {
+    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
+    let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let (mut items, mut cells) = (Vec::new(), 0);
+    for name in names {
+        let sheet = read_sheet(&mut workbook, &name, cells)?;
+        let size = sheet.cells - std::mem::replace(&mut cells, sheet.cells);
+        if !sheet.rows.is_empty() {
+            let grid = Grid::new(Box::new(sheet.rows.into_iter()), size, false);
+            items.push(Item {
+                within: Some(name),
+                format: "worksheet".into(),
+                content: grid.map(Content::Grid),
+            });
+        }
+    }
+    match &mut items[..] {
+        [] => return Err(ReadError::Empty),
+        [only] => only.within = None,
+        _ => {}
+    }
+    Ok(items)
+}
+
+struct Sheet {
+    rows: Vec<Row>,
+    /// In this sheet and those before it, with the gaps between cells.
+    cells: u64,
+}
+
+fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str, cells: u64) -> Result<Sheet, ReadError> {
+    let mut sheet = Sheet { rows: Vec::new(), cells };
+    if let Sheets::Xlsx(workbook) = workbook {
+        // Cell by cell, since one stray cell in the far corner would make a dense range enormous.
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = reader.next_cell().map_err(damaged)? {
+            match cell.get_value() {
+                DataRef::SharedString(text) => sheet.push(cell.get_position(), text)?,
+                other => sheet.push_value(cell.get_position(), &other.clone().into())?,
+            }
+        }
+    } else {
+        let range = workbook.worksheet_range(name).map_err(damaged)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            sheet.push_value((top + row as u32, left + column as u32), value)?;
+        }
+    }
+    // A sheet has no ragged rows, only empty cells.
+    let width = super::grid::commonest(sheet.rows.iter().map(|row| row.cells.len()));
+    limits::SHEET_CELLS.check(sheet.rows.len() as u64 * width as u64)?;
+    let width = width.max(sheet.rows.first().map_or(0, |row| row.cells.len()).min(2 * width));
+    for row in &mut sheet.rows {
+        (row.cells.len()..width).for_each(|_| row.cells.push_field(b""));
+    }
+    Ok(sheet)
+}
+
+impl Sheet {
+    fn push_value(&mut self, at: (u32, u32), value: &Data) -> Result<(), ReadError> {
+        match value {
+            Data::Float(number) => {
+                let mut digits = zmij::Buffer::new();
+                let text = digits.format(*number);
+                self.push(at, text.strip_suffix(".0").unwrap_or(text))
+            }
+            // As a serial number, a date would pass for a count.
+            Data::DateTime(date) => {
+                let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
+                let text = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
+                self.push(at, text.trim_end_matches(" 00:00:00"))
+            }
+            Data::Bool(truth) => self.push(at, if *truth { "TRUE" } else { "FALSE" }),
+            other => self.push(at, &other.to_string()),
+        }
+    }
+
+    fn push(&mut self, (row, column): (u32, u32), text: &str) -> Result<(), ReadError> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let line = u64::from(row) + 1;
+        if self.rows.last().is_none_or(|last| last.line != line) {
+            self.rows.push(Row { line, ..Row::default() });
+        }
+        let last = self.rows.len() - 1;
+        let cells = &mut self.rows[last].cells;
+        let gap = (column as usize)
+            .checked_sub(cells.len())
+            .ok_or_else(|| damaged("its cells are out of order"))?;
+        self.cells += gap as u64 + 1;
+        limits::SHEET_CELLS.check(self.cells)?;
+        (0..gap).for_each(|_| cells.push_field(b""));
+        cells.push_field(text.as_bytes());
+        Ok(())
+    }
+}
+
+impl Rows for std::vec::IntoIter<Row> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+        Ok(self.next().map(|next| *row = next).is_some())
+    }
+}
+
+fn damaged(reason: impl ToString) -> ReadError {
+    ReadError::damaged("workbook", reason)
+}
