@@ -68,8 +68,13 @@ fn read_head(text: &mut impl Read) -> Result<(Vec<u8>, usize), ReadError> {
             breaks = usize::MAX;
         }
         let controls = head[start..].iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
-        if head[start..].contains(&0) || 50 * controls > head.len() - start {
+        if 50 * controls > head.len() - start {
             return Err(ReadError::Binary);
+        }
+        if let Some(at) = head[start..].iter().position(|&byte| byte == 0) {
+            return Err(ReadError::NulByte {
+                line: 1 + head[..start + at].iter().filter(|&&byte| byte == b'\n').count(),
+            });
         }
         breaks = breaks.saturating_add(head[start..].iter().filter(|byte| is_break(byte)).count());
         limits::LINE_BYTES.check(head.len())?;
@@ -155,8 +160,10 @@ impl<R: Read> Rows for TextRows<R> {
         };
         let bytes = row.cells.as_slice();
         if bytes.contains(&self.terminator) {
-            row.line =
-                row.line.saturating_sub(bytes.iter().filter(|&&byte| byte == b'\n').count() as u64).max(1);
+            row.line = row
+                .line
+                .saturating_sub(bytes.iter().filter(|&&byte| byte == b'\n').count() as u64)
+                .max(if self.terminator == b'\n' { first_line } else { 1 });
             if row.cells.iter().enumerate().any(|(column, cell)| self.holds_rows(column, cell)) {
                 return Err(ReadError::OpenQuote { line: row.line });
             }

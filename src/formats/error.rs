@@ -31,6 +31,12 @@ pub enum ReadError {
         "found no table: it needs a header and rows, with tabs, commas, semicolons or spaces between the cells."
     )]
     NoRows,
+    #[error("line {line} holds a NUL byte, which no text table does. Remove it, or export the table again.")]
+    NulByte { line: usize },
+    #[error(
+        "its first column, {0}, holds a sample's values, so nothing names the features. Put a column of IDs first."
+    )]
+    NoIdColumn(String),
     #[error("found no columns of numbers. If this is metadata or taxonomy, give it that role.")]
     NoNumbers,
     #[error(

@@ -3,7 +3,7 @@
 use super::composition::{Composition, library_sizes};
 use crate::numeric::Sorted;
 use crate::stats::Groups;
-use crate::study::{Kind, Study};
+use crate::study::{Kind, MOST_READS, Study};
 
 /// A sample with few taxa has a large smallest share at any depth, so the floor stops here.
 const HIGHEST_FLOOR: f64 = 0.001;
@@ -44,7 +44,7 @@ impl Shares {
             found
                 .iter()
                 .zip(self.smallest())
-                .map(|(unit, smallest)| unit.unwrap_or(smallest).recip().round())
+                .map(|(unit, smallest)| unit.unwrap_or(smallest).recip().round().clamp(1.0, MOST_READS))
                 .collect()
         })
     }
@@ -64,7 +64,8 @@ fn one_read(ascending: &[f64]) -> Option<f64> {
             .try_fold((witnesses[0] / f64::from(reads_of_rarest), 0.0), step)
             .map(|(unit, _)| unit)
     };
-    WITNESSES.contains(&witnesses.len()).then(|| (1..=MOST_READS_OF_RAREST).find_map(fits))?
+    (WITNESSES.contains(&witnesses.len()) && witnesses[0] * MOST_READS >= 1.0)
+        .then(|| (1..=MOST_READS_OF_RAREST).find_map(fits))?
 }
 
 /// Runs `work` on the compositions as counts, given each sample's reads before and after it.

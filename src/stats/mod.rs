@@ -44,6 +44,8 @@ pub enum Undefined {
     NothingAboveMedian,
     #[error("the values can be negative")]
     NegativeValues,
+    #[error("the values are too large or too small to compute with")]
+    OutOfRange,
 }
 
 /// A two-sided p-value, or the reason why there is none.

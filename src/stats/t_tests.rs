@@ -59,6 +59,8 @@ impl Means {
 fn t_test(difference: f64, variance: f64, freedom: f64) -> PValue {
     if freedom <= 0.0 {
         Err(Undefined::TooFewSamples)
+    } else if !(difference.is_finite() && variance.is_finite()) {
+        Err(Undefined::OutOfRange)
     } else if variance == 0.0 && difference == 0.0 {
         Err(Undefined::Constant)
     } else {

@@ -13,7 +13,7 @@ pub use lineage::Rank;
 pub use metadata::{Column, Metadata};
 pub use note::Note;
 pub use sparse::Sparse;
-pub use table::{Kind, Table};
+pub use table::{Kind, MOST_READS, Table};
 pub use taxonomy::Taxonomy;
 pub use tree::{Node, Tree};
 

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Sparse;
 
+/// No count is larger, which keeps every sum of counts within 64 bits.
+pub const MOST_READS: f64 = 1e12;
+
 #[derive(Debug, Clone)]
 pub struct Table {
     pub features: Vec<String>,
@@ -18,7 +21,7 @@ impl Table {
     }
 
     pub fn has_only_counts(&self) -> bool {
-        self.values.values().iter().all(|&value| value > 0.0 && value.fract() == 0.0)
+        self.values.values().iter().all(|&value| value > 0.0 && value <= MOST_READS && value.fract() == 0.0)
     }
 }
 

@@ -7,12 +7,15 @@ import json
 import sys
 from pathlib import Path
 
+import biom
+import h5py
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_matrix as sparse_matrix
 
 folder = Path(sys.argv[1])
 ibd = Path(sys.argv[2]) if len(sys.argv) > 2 else None
-kernels, jobs = [], []
+kernels, jobs, reads = [], [], []
 
 
 def add_kernel(name, title, target, shares, is_test):
@@ -66,4 +69,45 @@ add_kernel("K5", "The same as tied counts", 2, sparse.astype(float), halves[400:
 add_job("J0", "200 x 24", None, "shifts", (200, 24), 0.5)
 add_job("J3", "5,000 x 300, 80% zeros", 1, "shifts", (5000, 300), 0.2)
 add_job("J2", "20,000 x 2,000, 90% zeros", 2, "ranks", (20000, 2000), 0.1)
-print(json.dumps({"kernels": kernels, "jobs": jobs}))
+
+
+def write_biom(path, counts):
+    table = biom.Table(sparse_matrix(counts.to_numpy()), counts.index, counts.columns)
+    if path.suffix == ".json":
+        path.write_text(table.to_json("benchmark"))
+    else:
+        with h5py.File(path, "w") as file:
+            table.to_hdf5(file, "benchmark")
+
+
+def add_read(file, title, target, peer, write=None):
+    if not (folder / file).exists():
+        write(folder / file)
+    name = f"R{len(reads) + 1}"
+    reads.append({"name": name, "title": title, "target": target, "peer": peer, "path": str(folder / file)})
+
+
+def usual():
+    return simulated_counts(5000, 300, 0.2, seed=4)
+
+
+def large():
+    return simulated_counts(20000, 1000, 0.05, seed=5)
+
+
+def write_shares(path):
+    counts = simulated_counts(10000, 500, 0.5, seed=6)
+    (counts / counts.sum()).to_csv(path)
+
+
+add_read("J3.tsv", "TSV, 5,000 x 300 counts", 3, "pandas")
+add_read("J2.tsv", "TSV, 20,000 x 2,000 counts", 3, "pandas")
+add_read("wide.tsv", "TSV, 1,000 x 20,000 counts", 3, "pandas", lambda path: large().T.to_csv(path, sep="\t"))
+add_read("shares.csv", "CSV, 10,000 x 500 proportions", 3, "pandas", write_shares)
+add_read(
+    "large.tsv.gz", "Gzipped TSV, 20,000 x 1,000", 3, "pandas", lambda path: large().to_csv(path, sep="\t")
+)
+add_read("large.biom", "BIOM 2.1, 20,000 x 1,000", 1, "biom-format", lambda path: write_biom(path, large()))
+add_read("large.json", "BIOM 1.0, 20,000 x 1,000", 2, "biom-format", lambda path: write_biom(path, large()))
+add_read("usual.xlsx", "xlsx, 2,000 x 300", 2, "openpyxl", lambda path: usual()[:2000].to_excel(path))
+print(json.dumps({"kernels": kernels, "jobs": jobs, "reads": reads}))

@@ -85,6 +85,40 @@ export async function timeJobs(browser, jobs) {
   }
 }
 
+export async function timeReads(browser, reads) {
+  table(
+    "Dropped table to what was read, ms",
+    "Workload",
+    "Page",
+    "Command",
+    "Peer",
+    "Page ratio (target)",
+    "Command ratio",
+  );
+  for (const { name, title, target, peer: library, path } of reads) {
+    const page = await Page.open(browser);
+    const ours = await median(async () => {
+      const time = await timeOnPage(
+        page,
+        () => page.upload([path]),
+        `document.querySelector(".data-view .pair")`,
+      );
+      await page.click("Start over");
+      return time;
+    });
+    await page.tab.close();
+    const [command, theirs] = [await timeCommand("inspect", path), peer("read", library, path)];
+    row(
+      `${name}: ${title}`,
+      ms(ours),
+      ms(command),
+      `${library} ${ms(theirs)}`,
+      ratio(theirs, ours, target),
+      `${(theirs / command).toFixed(1)}x`,
+    );
+  }
+}
+
 export async function timeInteractions(browser, { title, files }) {
   table(`Interactions (${title}), ms`, "Action", "Time", "Budget");
   const opening = await median(async () => {

@@ -7,7 +7,9 @@ import statistics
 import sys
 import time
 
+import biom
 import numpy as np
+import openpyxl
 import pandas as pd
 from scipy import stats
 
@@ -45,11 +47,19 @@ def ranks(table, metadata):
     return lambda: stats.mannwhitneyu(*prevalent_shares(table, metadata), axis=1)
 
 
+def read(library, path):
+    return {
+        "pandas": lambda: pd.read_csv(path, sep="," if path.endswith(".csv") else "\t", index_col=0),
+        "biom-format": lambda: biom.load_table(path),
+        "openpyxl": lambda: list(openpyxl.load_workbook(path, read_only=True).active.values),
+    }[library]
+
+
 def timed(work):
     start = time.perf_counter()
     work()
     return 1000 * (time.perf_counter() - start)
 
 
-work = {"kernel": kernel, "shifts": shifts, "ranks": ranks}[sys.argv[1]](*sys.argv[2:])
+work = {"kernel": kernel, "shifts": shifts, "ranks": ranks, "read": read}[sys.argv[1]](*sys.argv[2:])
 print(statistics.median([timed(work) for _ in range(6)][1:]))

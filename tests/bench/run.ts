@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { launchBrowser } from "../../www/build/browser";
 import { run } from "../../www/build/toolchain";
 import { IBD } from "../browser/page";
-import { timeInteractions, timeJobs } from "./jobs";
+import { timeInteractions, timeJobs, timeReads } from "./jobs";
 import { timeKernels } from "./kernels";
 import { installPeers, python, WORK } from "./timing";
 
@@ -14,7 +14,7 @@ const isChosen = ({ name }) => chosen.length === 0 || chosen.some((start) => nam
 
 installPeers();
 run("cargo", ["build", "--release", "--quiet"]);
-const { kernels, jobs } = JSON.parse(
+const { kernels, jobs, reads } = JSON.parse(
   python("tests/bench/inputs.py", WORK, ...(existsSync(IBD) ? [IBD] : [])),
 );
 const usual = jobs.find(({ name }) => name === "J1" || name === "J3");
@@ -24,6 +24,7 @@ try {
   console.log(`${cpus()[0].model}, ${cpus().length} cores, ${await browser.version()}`);
   if (kernels.some(isChosen)) await timeKernels(browser, kernels.filter(isChosen));
   if (jobs.some(isChosen)) await timeJobs(browser, jobs.filter(isChosen));
+  if (reads.some(isChosen)) await timeReads(browser, reads.filter(isChosen));
   if (isChosen({ name: "interactions" })) await timeInteractions(browser, usual);
 } finally {
   await browser.close();

@@ -1,5 +1,8 @@
 mod analysis;
+mod awkward_input;
 mod command;
+mod formats;
+mod fuzz;
 mod public_data;
 mod selection;
 mod support;

@@ -4,7 +4,7 @@ mod lineages;
 mod samples;
 mod tree;
 
-use super::grid::TextTable;
+use super::grid::{TextTable, numbers};
 use super::join::IdPlace;
 use super::matrix::Matrix;
 use super::overview::{Overview, PartSummary, StudySummary};
@@ -140,6 +140,8 @@ impl Assembly<'_> {
         summary.id_options = std::mem::take(&mut matrix.id_options);
         summary.id_column = Some(matrix.corner.clone());
         summary.notes.append(&mut matrix.notes);
+        let has_numeric_ids = matrix.rows.ids.iter().all(|id| numbers::looks_numeric(id.as_bytes()));
+        let corner = matrix.corner.clone();
         let oriented = matrix.orient(samples_in, &mut summary.notes)?;
         let table = oriented.table;
 
@@ -151,6 +153,9 @@ impl Assembly<'_> {
             return Err(ReadError::NotCounts);
         }
         let described = self.describe_samples(part, &table.samples, oriented.sample_annotations, metadata);
+        if has_numeric_ids && described.metadata_only.contains(&corner) {
+            return Err(ReadError::NoIdColumn(corner));
+        }
         let tree = self.tree(&table.features, trees);
         let study = Study { table, kind, taxonomy, metadata: described.metadata, tree };
         let summary = StudySummary::new(&study, samples_in, described.metadata_only, described.mismatch);

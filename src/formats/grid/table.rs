@@ -51,7 +51,7 @@ impl Grid {
             }
             if let Err(error) = self.read_numbers(&row, &plan, mark, &mut values) {
                 let is_remark =
-                    row.first().starts_with('#') || (row.filled() == 1 && row.first().contains(' '));
+                    row.first().starts_with('#') || (row.filled() == 1 && row.first().contains([' ', '`']));
                 if !is_remark || values.has_open_row() {
                     return Err(error);
                 }

@@ -8,7 +8,10 @@ export function Start({ browse }: { browse(): void }) {
       <div class="drop-area">
         <Icon name="files" />
         <p class="lead">Drop your feature table and sample metadata here</p>
-        <p class="hint">All at once or one by one, in any order, as your pipeline wrote them. Or paste cells from a spreadsheet.</p>
+        <p class="hint">
+          All at once or one by one, in any order, as your pipeline wrote them. Or paste cells from a
+          spreadsheet.
+        </p>
         <div class="row">
           <button type="button" class="primary" onClick={browse}>
             Choose files
@@ -26,7 +29,10 @@ export function Start({ browse }: { browse(): void }) {
       <dl class="pitch">
         <div>
           <dt>Reads</dt>
-          <dd>TSV, CSV, Excel, BIOM and QIIME 2 files, and the output of DADA2, mothur, MetaPhlAn, HUMAnN, Kraken and Bracken.</dd>
+          <dd>
+            TSV, CSV, Excel, BIOM and QIIME 2 files, and the output of DADA2, mothur, MetaPhlAn, HUMAnN,
+            Kraken and Bracken.
+          </dd>
         </div>
         <div>
           <dt>Computes</dt>

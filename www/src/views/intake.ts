@@ -21,10 +21,18 @@ export function useFileIntake(): boolean {
       addFiles([...event.dataTransfer.files]);
     };
     const onPaste = ({ clipboardData, target }: ClipboardEvent) => {
-      if (!clipboardData || (target instanceof Element && target.matches("input:not([type=checkbox]), textarea"))) return;
+      if (
+        !clipboardData ||
+        (target instanceof Element && target.matches("input:not([type=checkbox]), textarea"))
+      )
+        return;
       const text = clipboardData.getData("text/plain");
       // A spreadsheet offers its cells as a picture too, so text comes first.
-      addFiles(/\S[\r\n]+.*\S/.test(text) ? [new File([text], `Pasted table ${++pastes}`)] : [...clipboardData.files]);
+      addFiles(
+        /\S[\r\n]+.*\S/.test(text)
+          ? [new File([text], `Pasted table ${++pastes}`)]
+          : [...clipboardData.files],
+      );
     };
     addEventListener("paste", onPaste, options);
     addEventListener("dragover", onDragOver, options);

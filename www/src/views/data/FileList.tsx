@@ -8,7 +8,7 @@ const ROLES: Record<Role, string> = {
   table: "Feature table",
   metadata: "Sample metadata",
   taxonomy: "Taxonomy",
-tree: "Tree",
+  tree: "Tree",
   unused: "Not used",
 };
 
