@@ -1,15 +1,14 @@
-//! Delimited text, streamed as rows of cells.
+//! Delimited text: its line ending and its delimiter.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ByteRecord, Terminator};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::grid::{Grid, Row, Rows, numbers};
-use super::limits::{self, Capped};
+use super::decoded::Decoded;
+use super::grid::{Grid, numbers};
 use super::part::{Content, Input, Item};
-use super::{ReadError, Source};
+use super::text_rows::{TextRows, drop_empty_cells};
+use super::{ReadError, Source, limits};
 
 const CHUNK: usize = 1 << 16;
 const SNIFFED_LINES: usize = 12;
@@ -20,38 +19,20 @@ const DELIMITERS: [(u8, &str); 4] = [
     (b' ', "space-separated"),
 ];
 
-/// The source's text as UTF-8.
-pub(super) fn decoded(source: &dyn Source) -> Result<impl Read + use<>, ReadError> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let mut bytes = BufReader::with_capacity(CHUNK, source.open()?);
-    // The detector is slow once past ASCII, so it gets only the chunk where that happens and the next.
-    let mut chunks_past_ascii = 0;
-    while chunks_past_ascii < 2 {
-        let chunk = bytes.fill_buf()?;
-        let length = chunk.len();
-        chunks_past_ascii += if length == 0 { 2 } else { u8::from(detector.feed(chunk, false)) };
-        bytes.consume(length);
-    }
-    let encoding = detector.guess(None, Utf8Detection::Allow);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding)).bom_override(true).strip_bom(true);
-    Ok(decoder.build_with_buffer(source.open()?, vec![0; CHUNK])?)
-}
-
 pub(super) fn open(input: &Input, _: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     Some(read(&*input.source))
 }
 
 fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
-    let mut text = decoded(source)?;
+    let mut text = Decoded::new(source.open()?);
     let (head, whole_lines) = read_head(&mut text)?;
     if head.trim_ascii().is_empty() {
         return Err(ReadError::Empty);
     }
     let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
-    let text = Capped::new(Cursor::new(head).chain(text), limits::LINE_BYTES);
-    let rows = TextRows { reader: reader(text, delimiter, terminator), delimiter, terminator, records: 0 };
+    let rows =
+        TextRows::new(BufReader::with_capacity(CHUNK, Cursor::new(head).chain(text)), delimiter, terminator);
     Ok(vec![Item::new(
         format,
         Content::Grid(Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?),
@@ -90,13 +71,11 @@ fn is_mostly_cr(head: &[u8]) -> bool {
 }
 
 fn reader<R: Read>(text: R, delimiter: u8, terminator: u8) -> csv::Reader<R> {
-    // Ending records at LF alone keeps line numbers right in CRLF files. The CR is trimmed as a space.
     csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .terminator(Terminator::Any(terminator))
         .has_headers(false)
         .flexible(true)
-        .buffer_capacity(CHUNK)
         .from_reader(text)
 }
 
@@ -133,55 +112,4 @@ fn fit(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
     // Prose has spaces too, so they must fit clearly better than a real separator.
     let rows = 4 * records.len() + 3 * usize::from(has_short_header);
     (if delimiter == b' ' { rows / 2 } else { rows }, 100 * numeric / width)
-}
-
-fn drop_empty_cells(record: &mut ByteRecord) {
-    *record = record.iter().filter(|cell| !cell.trim_ascii().is_empty()).collect();
-}
-
-struct TextRows<R> {
-    reader: csv::Reader<Capped<R>>,
-    delimiter: u8,
-    terminator: u8,
-    records: u64,
-}
-
-impl<R: Read> Rows for TextRows<R> {
-    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
-        let first_line = self.reader.position().line();
-        if !self.reader.read_byte_record(&mut row.cells)? {
-            return Ok(false);
-        }
-        self.reader.get_mut().restart();
-        self.records += 1;
-        row.line = match self.terminator {
-            b'\n' => first_line.max(self.reader.position().line() - 1),
-            _ => self.records,
-        };
-        let bytes = row.cells.as_slice();
-        if bytes.contains(&self.terminator) {
-            row.line = row
-                .line
-                .saturating_sub(bytes.iter().filter(|&&byte| byte == b'\n').count() as u64)
-                .max(if self.terminator == b'\n' { first_line } else { 1 });
-            if row.cells.iter().enumerate().any(|(column, cell)| self.holds_rows(column, cell)) {
-                return Err(ReadError::OpenQuote { line: row.line });
-            }
-        }
-        if self.delimiter == b' ' {
-            drop_empty_cells(&mut row.cells);
-        }
-        Ok(true)
-    }
-}
-
-impl<R> TextRows<R> {
-    /// A note may span lines, but a cell that holds whole rows of the table has swallowed them.
-    fn holds_rows(&self, column: usize, cell: &[u8]) -> bool {
-        let lines: Vec<&[u8]> = cell.split(|&byte| byte == self.terminator).skip(1).collect();
-        let is_row =
-            |line: &&&[u8]| line.iter().filter(|&&byte| byte == self.delimiter).count() >= column.max(1);
-        let rows = lines.iter().filter(is_row).count();
-        rows > 0 && (self.delimiter == b'\t' || rows > 2 || lines.last().is_some_and(|last| last.is_empty()))
-    }
 }

@@ -49,10 +49,6 @@ impl<R> Capped<R> {
     pub fn new(reader: R, limit: Limit) -> Self {
         Self { reader, limit, read: 0 }
     }
-
-    pub fn restart(&mut self) {
-        self.read = 0;
-    }
 }
 
 impl<R: Read> Read for Capped<R> {

@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
+use super::ReadError;
+use super::decoded::Decoded;
 use super::limits::{self, Capped};
 use super::part::{Content, Input, Item, text_start};
-use super::{ReadError, delimited};
 use crate::study::{Node, Tree};
 
 pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
@@ -12,7 +13,7 @@ pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>>
     let is_tree = start.starts_with(b"[&") || (start.starts_with(b"(") && !start.contains(&b'\t'));
     is_tree.then(|| {
         let mut text = String::new();
-        Capped::new(delimited::decoded(&*input.source)?, limits::HELD_BYTES).read_to_string(&mut text)?;
+        Capped::new(Decoded::new(input.source.open()?), limits::HELD_BYTES).read_to_string(&mut text)?;
         Ok(vec![Item::new("Newick", Content::Tree(parse(&text)?))])
     })
 }

@@ -17,6 +17,7 @@ impl Sparse {
     }
 
     /// Adds a cell to the row being built, unless it is zero.
+    #[inline]
     pub fn push(&mut self, column: u32, value: f64) {
         if value != 0.0 {
             self.columns.push(column);
@@ -31,6 +32,11 @@ impl Sparse {
     /// Whether cells were pushed since the last row ended.
     pub fn has_open_row(&self) -> bool {
         self.starts[self.height()] < self.values.len()
+    }
+
+    pub fn drop_open_row(&mut self) {
+        self.columns.truncate(self.starts[self.height()]);
+        self.values.truncate(self.starts[self.height()]);
     }
 
     pub fn push_row(&mut self, cells: impl IntoIterator<Item = (u32, f64)>) {

@@ -21,7 +21,14 @@ impl Table {
     }
 
     pub fn has_only_counts(&self) -> bool {
-        self.values.values().iter().all(|&value| value > 0.0 && value <= MOST_READS && value.fract() == 0.0)
+        // Adding 2^52 rounds to a whole number without a call, so that a chunk is checked in parallel.
+        const ROUNDER: f64 = (1_u64 << 52) as f64;
+        let is_count =
+            |value: f64| (value > 0.0) & (value <= MOST_READS) & (value + ROUNDER - ROUNDER == value);
+        self.values
+            .values()
+            .chunks(1024)
+            .all(|chunk| chunk.iter().fold(true, |all, &value| all & is_count(value)))
     }
 }
 

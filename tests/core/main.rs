@@ -3,6 +3,7 @@ mod awkward_input;
 mod command;
 mod formats;
 mod fuzz;
+mod long_tables;
 mod public_data;
 mod selection;
 mod support;

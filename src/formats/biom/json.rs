@@ -8,11 +8,12 @@ use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::{damaged, push, side, table};
+use crate::formats::ReadError;
+use crate::formats::decoded::Decoded;
 use crate::formats::grid::headings;
 use crate::formats::limits::{self, Capped};
 use crate::formats::matrix::{Annotation, Side};
 use crate::formats::part::{Input, Item, text_start};
-use crate::formats::{ReadError, delimited};
 use crate::study::Sparse;
 
 #[derive(Deserialize)]
@@ -47,7 +48,7 @@ pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>>
 
 fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
     let mut text = Vec::new();
-    Capped::new(delimited::decoded(&*input.source)?, limits::HELD_BYTES).read_to_end(&mut text)?;
+    Capped::new(Decoded::new(input.source.open()?), limits::HELD_BYTES).read_to_end(&mut text)?;
     let Document { rows, columns, matrix_type, shape, data } =
         serde_json::from_slice(&text).map_err(damaged)?;
     drop(text);

@@ -10,6 +10,7 @@ mod text_table;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use csv::ByteRecord;
 use foldhash::HashMap;
@@ -17,10 +18,11 @@ use foldhash::HashMap;
 pub use self::plan::Profile;
 pub use self::text_table::TextTable;
 use super::{ReadError, limits};
+use crate::study::Sparse;
 
 /// Rows are read ahead until there are this many cells, within these bounds.
 const HEAD_CELLS: usize = 20_000;
-const HEAD_ROWS: std::ops::Range<usize> = 12..400;
+const HEAD_ROWS: Range<usize> = 12..400;
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
@@ -69,6 +71,18 @@ impl Row {
 pub trait Rows {
     /// Fills `row` with the next one, or returns false at the end.
     fn read(&mut self, row: &mut Row) -> Result<bool, ReadError>;
+
+    /// A short cut for a row of `width` cells with plain numbers in the `run` of columns. They are pushed
+    /// to `values`, and `row` has one cell in their place. Returns false, reading nothing, for any other row.
+    fn read_plain(
+        &mut self,
+        _run: &Range<usize>,
+        _width: usize,
+        _values: &mut Sparse,
+        _row: &mut Row,
+    ) -> Result<bool, ReadError> {
+        Ok(false)
+    }
 }
 
 pub struct Grid {

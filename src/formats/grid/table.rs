@@ -39,17 +39,31 @@ impl Grid {
         let (mut row, mut notes) = (Row::default(), Vec::new());
         let mut footnote: Option<ReadError> = None;
         let mut other_rows = 0;
-        while self.read(&mut row)? {
-            let id = row.text(plan.id_column);
-            if plan.only_rows.as_ref().is_some_and(|(column, text)| row.text(*column) != *text) {
+        let run = number_columns[0]..number_columns[number_columns.len() - 1] + 1;
+        let may_be_plain =
+            mark == DecimalMark::Point && run.len() == number_columns.len() && plan.only_rows.is_none();
+        loop {
+            let is_plain = may_be_plain
+                && self.head.is_empty()
+                && self.rest.read_plain(&run, plan.uses.len(), &mut values, &mut row)?;
+            if !is_plain && !self.read(&mut row)? {
+                break;
+            }
+            let text = |column: usize| {
+                row.text(if is_plain && column >= run.end { column + 1 - run.len() } else { column })
+            };
+            let id = text(plan.id_column);
+            if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != *wanted) {
                 other_rows += 1;
                 continue;
             }
-            if headings::is_lineage(&id) {
+            if !is_plain && headings::is_lineage(&id) {
                 columns.annotations.push(annotation_in(&row, plan.id_column, &number_columns));
                 continue;
             }
-            if let Err(error) = self.read_numbers(&row, &plan, mark, &mut values) {
+            if is_plain {
+                values.end_row();
+            } else if let Err(error) = self.read_numbers(&row, &plan, mark, &mut values) {
                 let is_remark =
                     row.first().starts_with('#') || (row.filled() == 1 && row.first().contains([' ', '`']));
                 if !is_remark || values.has_open_row() {
@@ -66,7 +80,7 @@ impl Grid {
             rows.ids.push(id.into_owned());
             rows.places.push(row.line);
             for (annotation, &column) in rows.annotations.iter_mut().zip(&text_columns) {
-                annotation.cells.push(row.text(column).into_owned());
+                annotation.cells.push(text(column).into_owned());
             }
             limits::ROWS.check(rows.ids.len())?;
         }

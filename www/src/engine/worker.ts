@@ -32,8 +32,7 @@ const api = {
 
   read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Overview {
     const reader = new FileReaderSync();
-    // Text is passed over twice: for its encoding, then for its cells.
-    const expected = 2 * files.reduce((sum, { file }) => sum + file.size, 0);
+    const expected = files.reduce((sum, { file }) => sum + file.size, 0);
     let fetched = 0;
     const sliced = files.map(({ file, batch }) => ({
       name: file.name,
