@@ -6,6 +6,7 @@
 pub mod analysis;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod exhibit;
 pub mod export;
 pub mod formats;
 pub mod numeric;

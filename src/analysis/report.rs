@@ -1,13 +1,15 @@
-//! Every result of an analysis, with what it means.
+//! Every result of one contrast, with what it means.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Batch, Chance, FeatureResult, Plan, Spec, Test};
+use super::family::Family;
+use super::{Chance, FeatureResult, Spec, Test};
 use crate::numeric::Sorted;
-use crate::prepare::Outline;
+use crate::prepare::{Outline, Scale, Values};
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::{Interval, Rule};
 use crate::study::Rank;
@@ -22,14 +24,18 @@ pub struct Report {
     /// One for each of the outline's features.
     pub results: Vec<FeatureResult>,
     /// It takes longer than the rest, so it may come later.
-    pub chance: Option<Chance>,
-    batches: Vec<Batch>,
-    adjusted: [[OnceLock<Vec<f64>>; 3]; Test::COUNT],
-    effect_reach: OnceLock<f64>,
+    pub chance: OnceLock<Chance>,
+    /// How many contrasts the analysis has.
+    pub contrasts: usize,
+    /// Runs of the outline's features.
+    pub(super) values: Vec<Values>,
+    pub(super) families: Arc<[Family; Test::COUNT]>,
+    pub(super) place_in_family: Range<usize>,
+    pub(super) effect_reach: OnceLock<f64>,
 }
 
 /// Where a marker is higher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Direction {
@@ -46,29 +52,47 @@ pub struct RankCount {
 }
 
 impl Report {
-    /// `results` holds what each of the plan's batches gave, in order.
-    pub fn new(spec: Spec, plan: Plan, results: Vec<FeatureResult>) -> Self {
-        Self {
-            spec,
-            outline: plan.outline,
-            results,
-            chance: None,
-            batches: plan.batches,
-            adjusted: Default::default(),
-            effect_reach: OnceLock::new(),
-        }
-    }
-
     pub fn rule(&self) -> Rule {
-        Rule::two_sample(self.outline.test_size, self.outline.reference_size(), self.spec.confidence)
+        self.outline.layout.rule(self.spec.confidence)
     }
 
-    /// A test's p-value for each feature, NaN where undefined, adjusted over all tested features.
+    /// A test's p-value for each feature, NaN where undefined, adjusted over the features of all contrasts.
     pub fn p_values(&self, test: Test, adjustment: Adjustment) -> &[f64] {
-        self.adjusted[test as usize][adjustment as usize].get_or_init(|| {
-            adjustment
-                .apply(self.results.iter().map(|result| result.p_value(test).unwrap_or(f64::NAN)).collect())
-        })
+        &self.families[test as usize].adjusted(adjustment)[self.place_in_family.clone()]
+    }
+
+    /// The tests that the design has, with their names in it.
+    pub fn tests(&self) -> Vec<(Test, &'static str)> {
+        Test::all().into_iter().filter_map(|test| Some((test, test.name_in(&self.outline.layout)?))).collect()
+    }
+
+    pub fn test_name(&self, test: Test) -> &'static str {
+        test.name_in(&self.outline.layout).unwrap_or(test.name())
+    }
+
+    /// Ratios are immune to total load and mean efficiency, and a measured load has no such gap.
+    pub fn has_tipping_points(&self) -> bool {
+        matches!(self.outline.scale, Scale::Tss | Scale::None) && !self.outline.signed
+    }
+
+    /// The factor by which total load or mean efficiency would have to differ, against a marker, to erase it.
+    pub fn tipping_point(&self, feature: usize) -> Option<f64> {
+        let result = &self.results[feature];
+        (self.has_tipping_points() && result.is_marker())
+            .then(|| result.log2_ratio.tipping_point().unwrap_or(1.0))
+    }
+
+    pub fn survives(&self, feature: usize, factor: f64) -> bool {
+        self.tipping_point(feature).is_some_and(|point| point > factor || factor == 1.0)
+    }
+
+    /// The markers, strongest first.
+    pub fn strongest(&self, most: usize) -> Vec<usize> {
+        let mut markers: Vec<usize> = self.markers().collect();
+        let p_values = self.p_values(Test::Hle, Adjustment::None);
+        markers.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+        markers.truncate(most);
+        markers
     }
 
     pub fn q_value(&self, feature: usize) -> f64 {
@@ -127,13 +151,13 @@ impl Report {
         counts.into_values().collect()
     }
 
-    /// A feature's value in each of the outline's samples.
+    /// A feature's value at each place of the layout.
     pub fn values_of(&self, feature: usize) -> Vec<f64> {
         let mut row = feature;
-        for batch in &self.batches {
-            match row.checked_sub(batch.features()) {
+        for values in &self.values {
+            match row.checked_sub(values.features()) {
                 Some(further) => row = further,
-                None => return batch.values_of(row),
+                None => return values.feature(row).dense(self.outline.layout.size()),
             }
         }
         Vec::new()

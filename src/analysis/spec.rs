@@ -38,7 +38,9 @@ impl Spec {
         1.0 - self.confidence
     }
 
-    pub(super) fn check(&self) -> Result<(), PrepareError> {
+    /// # Errors
+    /// Fails if the level is out of range.
+    pub fn check(&self) -> Result<(), PrepareError> {
         if (0.5..1.0).contains(&self.confidence) {
             Ok(())
         } else {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stats::Layout;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -43,5 +45,18 @@ impl Test {
 
     pub fn name(self) -> &'static str {
         TESTS[self as usize].2
+    }
+
+    /// The name of the form that it takes in a design, if it has one.
+    pub fn name_in(self, layout: &Layout) -> Option<&'static str> {
+        let [paired, stratified] = match self {
+            _ if layout.is_plain() || self == Self::Hle => return Some(self.name()),
+            Self::T => ["Paired t", "Linear model"],
+            Self::LogT => ["Paired t on logs", "Linear model on logs"],
+            Self::Mwu => ["Signed-rank", "Van Elteren"],
+            Self::Presence => ["McNemar on presence", "Mantel-Haenszel on presence"],
+            _ => return None,
+        };
+        Some(if layout.is_paired() { paired } else { stratified })
     }
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::report::QUOTED_FDR;
 use super::{Direction, Report, Test};
-use crate::numeric::text::{counted, grouped, percent, significant, some_of};
-use crate::prepare::{Equalised, Filtered, Scale};
-use crate::stats::hodges_lehmann::{Interval, samples_needed};
-use crate::study::{Kind, Note};
+use crate::numeric::text::{grouped, percent, significant};
+use crate::prepare::{Filtered, Scale};
+use crate::stats::hodges_lehmann::Interval;
+use crate::study::Note;
 
 /// Reads "`markers` of `tested` `finding` `chance` `control`".
 #[derive(Debug, Clone, Serialize)]
@@ -18,6 +18,8 @@ pub struct Headline {
     pub finding: String,
     pub chance: Option<String>,
     pub control: String,
+    /// What was compared with what, and on which scale.
+    pub basis: String,
     /// What must be read with the count: an unreachable level, equalised depth, presence.
     pub cautions: Vec<Note>,
     /// Each step from the table to the result.
@@ -47,15 +49,40 @@ impl Report {
         }
     }
 
-    /// What the values are.
-    pub fn quantity(&self) -> String {
-        match (self.outline.scale, self.outline.kind) {
-            (Scale::Tss, Kind::Counts) => "share of reads",
-            (Scale::Tss, _) => "relative abundance",
-            (Scale::None, Kind::Counts) => "read count",
-            (Scale::None, _) => "value as given",
-        }
-        .to_owned()
+    /// What the values are about.
+    pub fn quantity(&self) -> &str {
+        &self.outline.quantity
+    }
+
+    /// What the values are: the quantity, or its log.
+    pub fn value_title(&self) -> String {
+        format!("{}{}", if self.outline.scale.is_log_ratio() { "log₂ " } else { "" }, self.quantity())
+    }
+
+    /// What [`Self::effect`] is.
+    pub fn effect_title(&self) -> String {
+        let contrast = &self.outline.contrast;
+        let (effect, sign) =
+            if self.has_fold_changes() { ("log₂ fold change", "/") } else { ("Shift", "−") };
+        format!("{effect} in {} ({} {sign} {})", self.quantity(), contrast.test, contrast.reference)
+    }
+
+    /// What the low and the high end of an effect's axis mean.
+    pub fn axis_ends(&self, word: &str) -> [String; 2] {
+        [Direction::Reference, Direction::Test]
+            .map(|direction| format!("{word} in {}", self.group_name(direction)))
+    }
+
+    pub fn tipping_sentence(&self, feature: usize) -> Option<String> {
+        let (point, group) = (self.tipping_point(feature)?, self.group_name(self.direction(feature)?));
+        Some(if point.is_finite() {
+            format!(
+                "It holds unless total load or mean efficiency is more than {} times lower in {group}.",
+                significant(point, 3)
+            )
+        } else {
+            "No difference in total load or mean efficiency could erase it.".to_owned()
+        })
     }
 
     /// A value, as a percentage where it is a share.
@@ -72,7 +99,7 @@ impl Report {
         let contrast = &self.outline.contrast;
         let markers = self.markers().count();
         let holding = self.markers().filter(|&feature| self.q_value(feature) <= QUOTED_FDR).count();
-        let chance = self.chance.map(|chance| match chance.mean {
+        let chance = self.chance.get().map(|chance| match chance.mean {
             0.0 => "None would by chance.".to_owned(),
             mean if mean < 0.95 => "Fewer than 1 would by chance.".to_owned(),
             mean => format!("About {} would by chance.", grouped(mean.round())),
@@ -97,123 +124,10 @@ impl Report {
                 verb(holding, "hold"),
                 percent(QUOTED_FDR, 2)
             ),
+            basis: format!("Compares {}, by {}.", self.design(), self.quantity()),
             cautions: self.cautions(),
             steps: self.steps(markers),
         }
-    }
-
-    fn cautions(&self) -> Vec<Note> {
-        let (outline, rule) = (&self.outline, self.rule());
-        let mut cautions = Vec::new();
-        if !rule.is_bounded() {
-            let reachable = ((1.0 - rule.smallest_p()) * 1000.0).floor() / 1000.0;
-            cautions.push(Note::warning(format!(
-                "{} cannot be reached with {} against {}, so nothing can be flagged. These sizes reach {} at most; {} needs {} samples a group.",
-                self.level(),
-                counted(outline.test_size, "sample"),
-                outline.reference_size(),
-                percent(reachable, 3),
-                self.level(),
-                samples_needed(self.spec.confidence)
-            )));
-        }
-        cautions.extend(self.depth_note().filter(|note| note.warning));
-        let lost: usize = outline.left_out.iter().map(|left_out| left_out.samples.len()).sum();
-        if lost > 0 {
-            cautions.push(Note::warning(format!("{} left out.", counted(lost, "sample"))));
-        }
-        let only_presence =
-            (0..self.results.len()).filter(|&feature| self.differs_only_in_presence(feature)).count();
-        if only_presence > 0 {
-            let (count, verb) =
-                (grouped(only_presence), if only_presence == 1 { "differs" } else { "differ" });
-            cautions.push(Note::info(format!(
-                "{count} more {verb} only in presence ({} false discovery rate).",
-                percent(QUOTED_FDR, 2)
-            )));
-        }
-        cautions
-    }
-
-    fn depth_note(&self) -> Option<Note> {
-        Some(match self.outline.equalised {
-            Equalised::NotAsked => return None,
-            Equalised::NotNeeded => Note::info("Depth is alike in both groups, so it was not equalised."),
-            Equalised::Unequal => Note::warning(
-                "Depth differs between the groups and was not equalised, which can make false markers.",
-            ),
-            Equalised::Rarefied { depth } if self.outline.kind != Kind::Counts => Note::warning(format!(
-                "The reads behind the shares were worked out and rarefied to {} a sample, to equalise depth.",
-                grouped(depth)
-            )),
-            Equalised::Rarefied { depth } => Note::warning(format!(
-                "Counts were rarefied to {} reads a sample, to equalise depth.",
-                grouped(depth)
-            )),
-            Equalised::Floored { floor } => Note::warning(format!(
-                "Values below {} were set to zero, to equalise depth.",
-                percent(floor, 2)
-            )),
-        })
-    }
-
-    fn steps(&self, markers: usize) -> Vec<Note> {
-        let (outline, contrast) = (&self.outline, &self.outline.contrast);
-        let mut steps = vec![Note::info(format!(
-            "Compared {} of {} with {} of {} (column {}), by {}. Effects are {} minus {}; logs are base 2.",
-            counted(outline.test_size, "sample"),
-            contrast.test,
-            grouped(outline.reference_size()),
-            contrast.reference,
-            contrast.column,
-            self.quantity(),
-            contrast.test,
-            contrast.reference
-        ))];
-        steps.extend(outline.left_out.iter().map(|left_out| {
-            Note::warning(format!(
-                "Left out samples that {}: {}.",
-                left_out.reason,
-                left_out.samples.join(", ")
-            ))
-        }));
-        steps.extend(self.depth_note().filter(|note| !note.warning));
-        let filtered = |is_reason: fn(&Filtered) -> bool| {
-            outline.filtered.iter().filter(move |(_, reason)| is_reason(reason))
-        };
-        let rare = filtered(|reason| matches!(reason, Filtered::Rare(1..))).count();
-        let absent: Vec<String> = filtered(|reason| *reason == Filtered::Rare(0))
-            .map(|(feature, _)| feature.short_name())
-            .collect();
-        for (count, why) in [
-            (absent.len(), format!("absent from every compared sample ({})", some_of(&absent))),
-            (rare, format!("present in under {} of samples", percent(self.spec.recipe.min_prevalence, 3))),
-            (filtered(|reason| *reason == Filtered::Unclassified).count(), "unclassified".to_owned()),
-            (
-                filtered(|reason| *reason == Filtered::Remainder).count(),
-                "unmapped or unintegrated".to_owned(),
-            ),
-        ] {
-            steps.extend(
-                (count > 0).then(|| Note::info(format!("Not tested: {} {why}.", counted(count, "feature")))),
-            );
-        }
-        if let Some(chance) = self.chance {
-            let share = (markers > 0).then(|| {
-                format!(
-                    ", so about {} of the markers may be false",
-                    percent((chance.mean / markers as f64).min(1.0), 2)
-                )
-            });
-            steps.push(Note::info(format!(
-                "Shuffled labels give {} markers on average (95th percentile {}, seed {}){}.",
-                significant(chance.mean, 3),
-                significant(chance.percentile_95, 3),
-                self.spec.seed,
-                share.unwrap_or_default()
-            )));
-        }
-        steps
     }
 
     pub fn why_filtered(&self, reason: Filtered) -> String {
@@ -221,10 +135,11 @@ impl Report {
             Filtered::Rare(0) => "Absent from every compared sample.".to_owned(),
             Filtered::Rare(present) => format!(
                 "Taken by the prevalence filter: present in {present} of {} samples, under {}.",
-                self.outline.samples.len(),
+                self.outline.members.len(),
                 percent(self.spec.recipe.min_prevalence, 3)
             ),
             Filtered::Unclassified => "Taken by the filter on unclassified features.".to_owned(),
+            Filtered::Denominator => "It is the reference that the others are divided by.".to_owned(),
             Filtered::Remainder => {
                 "Reads with no known function count in the total but are not tested.".to_owned()
             }
@@ -242,7 +157,10 @@ impl Report {
         let Some(direction) = self.direction(feature) else {
             let mut text = if !self.rule().is_bounded() {
                 format!("Not a marker: these groups are too small for a {} interval.", self.level())
-            } else if result.test.prevalence.max(result.reference.prevalence) <= 0.5 {
+            } else if low == 0.0
+                && high == 0.0
+                && result.test.prevalence.max(result.reference.prevalence) <= 0.5
+            {
                 "Not a marker: it is absent from at least half of both groups, and ties at zero count against a finding.".to_owned()
             } else if low == 0.0 || high == 0.0 {
                 format!("Not a marker. {interval} touches zero: ties count against a finding.")
@@ -258,7 +176,7 @@ impl Report {
                 text += &format!(
                     " It is detected more often in {}, though ({}).",
                     self.group_name(more),
-                    Test::Presence.name()
+                    self.test_name(Test::Presence)
                 );
             }
             return text;

@@ -1,18 +1,19 @@
 //! `hlebox analyze`: the results table, with its headline and notes on standard error.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::Result;
 use rayon::prelude::*;
 
-use super::input::Input;
-use super::settings::Settings;
+use super::output::{Output, write_chart};
+use super::settings::{Job, with_option};
 use super::{printable, progress_bar, tell, word};
-use crate::analysis::{Chance, Plan, Report, Spec};
-use crate::export::{Names, write_tsv};
-use crate::numeric::text::some_of;
+use crate::analysis::{Analysis, Plan, Report, Spec};
+use crate::exhibit::{calibration, contrasts};
+use crate::export::Names;
+use crate::numeric::text::{grouped, significant};
 use crate::plot;
 use crate::prepare::PrepareError;
 use crate::stats::adjust::Adjustment;
@@ -21,47 +22,37 @@ use crate::study::{Note, Study};
 #[derive(clap::Args)]
 pub struct Analyze {
     #[command(flatten)]
-    input: Input,
+    job: Job,
     #[command(flatten)]
-    settings: Settings,
+    output: Output,
     /// Add each test's adjusted p-values as further columns
     #[arg(long, value_name = "bh|holm|none", value_parser = word::<Adjustment>, default_value = "none")]
     adjust: Adjustment,
-    /// Also write the table and the charts (SVG) to this folder
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-    /// [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    /// Count the markers that survive this factor of difference in total load or mean efficiency
+    #[arg(long, value_name = "X", default_value_t = 2.0)]
+    bias_factor: f64,
 }
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let (study, overview) = self.input.read()?;
-        let summary = overview.study.context("no feature table")?;
-        if let Some(mismatch) = summary.mismatch {
-            bail!(mismatch);
+        let (study, spec) = self.job.load()?;
+        let analysis = analyze(&study, &spec).map_err(with_option)?;
+        analysis.reports.iter().for_each(|report| self.tell(report));
+        if analysis.reports.len() > 1 {
+            self.output.save(&contrasts::overview(&analysis))?;
         }
-        for part in &overview.parts {
-            part.unused_because
-                .iter()
-                .map(Note::warning)
-                .for_each(|note| tell(&format!("{}: ", part.name), &note));
-            part.notes.iter().for_each(|note| tell(&format!("{}: ", part.name), note));
+        if let Some(bias) = study.bias.as_ref().filter(|_| analysis.reports[0].outline.calibrated) {
+            let mut uncalibrated = spec.clone();
+            uncalibrated.recipe.calibrate = false;
+            self.output.save(&calibration::efficiencies(&study, bias, spec.confidence, spec.seed))?;
+            let before = analyze(&study, &uncalibrated)?;
+            self.output.save(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
         }
-        if !summary.metadata_only.is_empty() {
-            tell(
-                "",
-                &Note::warning(format!(
-                    "In the metadata but not the table: {}.",
-                    some_of(&summary.metadata_only)
-                )),
-            );
-        }
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
-        let report = pool.install(|| analyze(&study, self.settings.spec())).map_err(with_option)?;
+        self.output.to_folder(|folder| self.write_folder(&analysis, folder))?;
+        Ok(analysis.write_tsv(self.adjust, Names::Verbatim, io::stdout().lock())?)
+    }
 
+    fn tell(&self, report: &Report) {
         let headline = report.headline();
         let chance = headline.chance.unwrap_or_default();
         let sentence = format!(
@@ -70,11 +61,42 @@ impl Analyze {
         );
         eprintln!("{}", printable(&sentence));
         headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
-        if let Some(folder) = &self.out {
-            write_folder(&report, self.adjust, folder)
-                .with_context(|| format!("cannot write to {}", folder.display()))?;
+        for uneven in &report.outline.uneven {
+            let remedy = if uneven.can_stratify {
+                format!(" See --stratify {}.", uneven.column)
+            } else {
+                String::new()
+            };
+            tell("", &Note::warning(format!("{}{remedy}", uneven.text)));
         }
-        Ok(write_tsv(&report, self.adjust, Names::Verbatim, io::stdout().lock())?)
+        if report.has_tipping_points() && headline.markers > 0 {
+            let surviving = grouped(
+                report.markers().filter(|&feature| report.survives(feature, self.bias_factor)).count(),
+            );
+            let factor = significant(self.bias_factor, 3);
+            tell(
+                "",
+                &Note::info(format!(
+                    "{surviving} of the markers survive a {factor}-fold difference in total load or mean efficiency."
+                )),
+            );
+        }
+    }
+
+    fn write_folder(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
+        analysis.write_tsv(
+            self.adjust,
+            Names::SafeInSpreadsheets,
+            File::create(folder.join("results.tsv"))?,
+        )?;
+        for (index, report) in analysis.reports.iter().enumerate() {
+            let prefix =
+                if report.contrasts > 1 { format!("contrast-{}-", index + 1) } else { String::new() };
+            for (name, chart) in plot::standard_charts(report) {
+                write_chart(folder, &format!("{prefix}{name}"), &*chart.picture(report))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -82,8 +104,8 @@ impl Analyze {
 ///
 /// # Errors
 /// Fails if the settings do not fit the study.
-pub fn analyze(study: &Study, spec: Spec) -> Result<Report, PrepareError> {
-    let plan = Plan::new(study, &spec)?;
+pub fn analyze(study: &Study, spec: &Spec) -> Result<Analysis, PrepareError> {
+    let plan = Plan::new(study, spec)?;
     let progress = progress_bar(plan.batches.len());
     let done = plan
         .batches
@@ -92,27 +114,7 @@ pub fn analyze(study: &Study, spec: Spec) -> Result<Report, PrepareError> {
         .inspect(|_| progress.inc(1));
     let (results, tallies): (Vec<_>, Vec<_>) = done.unzip();
     progress.finish_and_clear();
-    let mut report = Report::new(spec, plan, results.into_iter().flatten().collect());
-    report.chance = Some(Chance::from_tallies(&tallies.concat()));
-    Ok(report)
-}
-
-/// Names the option that settles a choice.
-fn with_option(error: PrepareError) -> anyhow::Error {
-    match error {
-        PrepareError::NoGrouping(_) | PrepareError::SeveralGroupings(_) => {
-            anyhow!("{error} Use --group COLUMN.")
-        }
-        PrepareError::SeveralGroups { .. } => anyhow!("{error} Use --test LEVEL."),
-        other => other.into(),
-    }
-}
-
-fn write_folder(report: &Report, adjustment: Adjustment, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    write_tsv(report, adjustment, Names::SafeInSpreadsheets, File::create(folder.join("results.tsv"))?)?;
-    for (name, chart) in plot::standard_charts(report) {
-        fs::write(folder.join(format!("{name}.svg")), plot::svg(report, &chart, 900.0))?;
-    }
-    Ok(())
+    let analysis = Analysis::new(spec, plan, results.into_iter().flatten().collect());
+    analysis.set_chance(&tallies.concat());
+    Ok(analysis)
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 
 use super::{assignment, word};
-use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, SharedSource, Source};
+use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, Role, SharedSource, Source};
 use crate::study::{Kind, Study};
 
 #[derive(clap::Args)]
@@ -16,7 +16,13 @@ pub struct Input {
     /// A feature table, with any metadata, taxonomy and tree, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Give a file or sheet a role: table, metadata, taxonomy, tree or unused
+    /// Calibrate by this table of taxa and their relative efficiencies
+    #[arg(long, value_name = "FILE", conflicts_with = "mock", help_heading = "Reading")]
+    efficiencies: Option<PathBuf>,
+    /// Calibrate by this table of what the mock communities among the samples really hold
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    mock: Option<PathBuf>,
+    /// Give a file or sheet a role: table, metadata, taxonomy, tree, efficiencies, mock or unused
     #[arg(long, value_name = "FILE=ROLE", value_parser = assignment, help_heading = "Reading")]
     role: Vec<(String, String)>,
     /// The column of a file that holds its IDs
@@ -57,9 +63,15 @@ impl Source for PathSource {
 }
 
 impl Input {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files
+            .iter()
+            .chain(self.efficiencies.iter().chain(&self.mock).filter(|path| !self.files.contains(path)))
+    }
+
     /// A file goes by its name, or by its path if another has the same name.
     fn name_of(&self, path: &Path) -> String {
-        let is_shared = self.files.iter().filter(|other| other.file_name() == path.file_name()).count() > 1;
+        let is_shared = self.paths().filter(|other| other.file_name() == path.file_name()).count() > 1;
         path.file_name().filter(|_| !is_shared).map_or(path, Path::new).display().to_string()
     }
 
@@ -79,8 +91,10 @@ impl Input {
             if self.files.contains(&given.into()) { self.name_of(given.as_ref()) } else { given.clone() }
         };
         let roles = self.role.iter().map(|(name, role)| Ok((part(name), word(role).context("--role")?)));
+        let named = [(&self.efficiencies, Role::Efficiencies), (&self.mock, Role::Mock)].into_iter();
+        let named = named.filter_map(|(path, role)| Some(Ok((self.name_of(path.as_ref()?), role))));
         Ok(Choices {
-            roles: roles.collect::<Result<_>>()?,
+            roles: roles.chain(named).collect::<Result<_>>()?,
             id_columns: self.id_column.iter().map(|(name, column)| (part(name), column.clone())).collect(),
             table: None,
             samples_in: self.samples_in,
@@ -93,8 +107,7 @@ impl Input {
     /// Fails if any file does, or none is a feature table.
     pub fn read(&self) -> Result<(Study, Overview)> {
         let sources = self
-            .files
-            .iter()
+            .paths()
             .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
         let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
         let formats::Reading { study, overview } = formats::read(&sources, &choices);

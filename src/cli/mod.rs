@@ -1,8 +1,10 @@
 //! The `hlebox` command. Results go to standard output; notes, progress and refusals to standard error.
 
 mod analyze;
+mod bias;
 mod input;
 mod inspect;
+mod output;
 mod settings;
 
 use std::io::{self, IsTerminal};
@@ -19,6 +21,9 @@ use crate::study::Note;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -27,14 +32,24 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Compare groups and write a row of results for each feature
     Analyze(Box<analyze::Analyze>),
+    /// Show one feature's effect on every scale that the study allows
+    Scales(Box<bias::Scales>),
+    /// Estimate efficiencies from mock communities
+    Calibrate(Box<bias::Calibrate>),
+}
+
+fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
+    match command {
+        Command::Inspect(inspect) => inspect.run(),
+        Command::Analyze(analyze) => analyze.run(),
+        Command::Scales(scales) => scales.run(),
+        Command::Calibrate(calibrate) => calibrate.run(),
+    }
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Inspect(inspect) => inspect.run(),
-        Command::Analyze(analyze) => analyze.run(),
-    };
-    match outcome {
+    match run(Arguments::parse()) {
         Err(error) if !is_closed_pipe(&error) => {
             eprintln!("error: {}", printable(&format!("{error:#}")));
             ExitCode::FAILURE

@@ -1,22 +1,131 @@
 //! The options that make a [`Spec`].
 
-use super::word;
-use crate::analysis::Spec;
-use crate::prepare::{Rarefy, Scale};
-use crate::study::Rank;
+use anyhow::{Context, Result, anyhow, bail};
 
+use super::input::Input;
+use super::{assignment, tell, word};
+use crate::analysis::Spec;
+use crate::numeric::text::some_of;
+use crate::prepare::{Design, PrepareError, Rarefy, Recipe, Scale, Units};
+use crate::study::{Note, Rank, Study};
+
+/// Files and settings.
 #[derive(clap::Args)]
+pub struct Job {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    design: DesignOptions,
+}
+
+impl Job {
+    /// Reads the files, and tells how they were read.
+    pub fn load(&self) -> Result<(Study, Spec)> {
+        let (study, overview) = self.input.read()?;
+        let summary = overview.study.context("no feature table")?;
+        if let Some(mismatch) = summary.mismatch {
+            bail!(mismatch);
+        }
+        for part in &overview.parts {
+            let unused = part.unused_because.iter().map(Note::warning);
+            unused
+                .chain(part.notes.iter().cloned())
+                .for_each(|note| tell(&format!("{}: ", part.name), &note));
+        }
+        if !summary.metadata_only.is_empty() {
+            tell(
+                "",
+                &Note::warning(format!(
+                    "In the metadata but not the table: {}.",
+                    some_of(&summary.metadata_only)
+                )),
+            );
+        }
+        Ok((study, self.settings.clone().spec(self.design.clone().design())))
+    }
+}
+
+/// Names the option that settles a choice.
+pub fn with_option(error: PrepareError) -> anyhow::Error {
+    let option = |units: &Units| match units {
+        Units::Subjects(name) => format!("--subject {name}"),
+        Units::Pairs(name) => format!("--pair {name}"),
+        Units::OneGroupEach(name) => format!("--subject {name} --one-group-each"),
+        Units::Samples | Units::Unsaid => "--independent".to_owned(),
+    };
+    let remedy = match &error {
+        PrepareError::NoGrouping(_) | PrepareError::SeveralGroupings(_) => " Use --group COLUMN.".to_owned(),
+        PrepareError::Repeated(kinship) => kinship
+            .options
+            .iter()
+            .map(|(units, title, effect)| format!("\n  {}\n      {title}. {effect}", option(units)))
+            .collect(),
+        PrepareError::PartlyPaired { column, .. } => {
+            format!(" Use --pair {column}, or add --one-group-each.")
+        }
+        PrepareError::NoDenominator => " Use --denominator FEATURE.".to_owned(),
+        PrepareError::NoLoad => " Use --load COLUMN.".to_owned(),
+        _ => String::new(),
+    };
+    anyhow!("{error}{remedy}")
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Design")]
+struct DesignOptions {
+    /// Compare within the pairs that this column names
+    #[arg(long, value_name = "COLUMN", conflicts_with_all = ["subject", "independent"])]
+    pair: Option<String>,
+    /// Average each subject's samples; paired if every subject is in both groups
+    #[arg(long, value_name = "COLUMN", conflicts_with = "independent")]
+    subject: Option<String>,
+    /// Keep a subject that is in both groups in one, drawn by the seed
+    #[arg(long, requires = "subject")]
+    one_group_each: bool,
+    /// Declare the samples independent, though a column suggests otherwise
+    #[arg(long)]
+    independent: bool,
+    /// Compare only within the levels of this column; can be repeated
+    #[arg(long, value_name = "COLUMN")]
+    stratify: Vec<String>,
+    /// Cut a column of measurements into this many quantile bins; 0 takes each value as a level
+    #[arg(long, value_name = "N", default_value_t = Design::default().bins, value_parser = clap::value_parser!(u32).range(0..=100))]
+    bins: u32,
+}
+
+impl DesignOptions {
+    fn design(self) -> Design {
+        let subjects =
+            self.subject.map(if self.one_group_each { Units::OneGroupEach } else { Units::Subjects });
+        let samples = if self.independent { Units::Samples } else { Units::Unsaid };
+        Design {
+            units: self.pair.map(Units::Pairs).or(subjects).unwrap_or(samples),
+            strata: self.stratify,
+            bins: self.bins,
+        }
+    }
+}
+
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Analysis")]
-pub struct Settings {
+struct Settings {
     /// The metadata column that holds the groups [default: the only one that fits]
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
     /// The group to compare against [default: a control-like label, else the first]
     #[arg(long, value_name = "LEVEL")]
     reference: Option<String>,
-    /// The group to compare; effects are test minus reference
+    /// The group to compare; effects are test minus reference [default: each of the others]
     #[arg(long, value_name = "LEVEL")]
     test: Option<String>,
+    /// Compare every group with every other
+    #[arg(long, conflicts_with = "test")]
+    all_pairs: bool,
+    /// Keep only samples with this label; repeat it for more labels or columns
+    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = assignment)]
+    subset: Vec<(String, String)>,
     /// Start from the HLE-CI paper's settings: 50% prevalence, no unclassified features, no rarefying
     #[arg(long, value_parser = ["paper"])]
     preset: Option<String>,
@@ -32,9 +141,18 @@ pub struct Settings {
     /// Equalise depth: when it differs between the groups, never, or to a number of reads [default: auto]
     #[arg(long, value_name = "auto|none|DEPTH", value_parser = rarefy)]
     rarefy: Option<Rarefy>,
-    /// Compare shares of each sample's total, or the values as given [default: tss]
-    #[arg(long, value_name = "tss|none", value_parser = word::<Scale>)]
+    /// What the values are measured against [default: tss, the sample's total]
+    #[arg(long, value_name = "tss|none|clr|alr|load|reference", value_parser = word::<Scale>)]
     scale: Option<Scale>,
+    /// The feature that the scales alr and reference divide by
+    #[arg(long, value_name = "FEATURE")]
+    denominator: Option<String>,
+    /// The denominator's known abundance, for a spike-in
+    #[arg(long, value_name = "NUMBER|COLUMN", requires = "denominator")]
+    spike: Option<String>,
+    /// The column of measured total loads, for the scale load
+    #[arg(long, value_name = "COLUMN")]
+    load: Option<String>,
     /// The level of the intervals
     #[arg(long, value_name = "X", default_value_t = Spec::default().confidence)]
     confidence: f64,
@@ -57,18 +175,30 @@ fn rarefy(text: &str) -> Result<Rarefy, &'static str> {
 }
 
 impl Settings {
-    pub fn spec(self) -> Spec {
-        let mut spec = Spec { confidence: self.confidence, seed: self.seed, ..Spec::default() };
-        if self.preset.is_some() {
-            spec = spec.with_paper_settings();
-        }
-        let recipe = &mut spec.recipe;
-        (recipe.group, recipe.reference, recipe.test, recipe.rank) =
-            (self.group, self.reference, self.test, self.rank);
-        recipe.min_prevalence = self.min_prevalence.unwrap_or(recipe.min_prevalence);
-        recipe.drop_unclassified |= self.drop_unclassified;
-        recipe.rarefy = self.rarefy.unwrap_or(recipe.rarefy);
-        recipe.scale = self.scale.or(recipe.scale);
-        spec
+    fn spec(self, design: Design) -> Spec {
+        let base =
+            if self.preset.is_some() { Spec::default().with_paper_settings() } else { Spec::default() }
+                .recipe;
+        // A denominator or a load that no scale used would be silently ignored.
+        let implied =
+            self.load.as_ref().map(|_| Scale::Load).or(self.denominator.as_ref().map(|_| Scale::Reference));
+        let recipe = Recipe {
+            group: self.group,
+            reference: self.reference,
+            test: self.test,
+            all_pairs: self.all_pairs,
+            subset: self.subset,
+            design,
+            rank: self.rank,
+            rarefy: self.rarefy.unwrap_or(base.rarefy),
+            min_prevalence: self.min_prevalence.unwrap_or(base.min_prevalence),
+            drop_unclassified: self.drop_unclassified || base.drop_unclassified,
+            scale: self.scale.or(implied).or(base.scale),
+            denominator: self.denominator,
+            spike: self.spike,
+            load: self.load,
+            calibrate: true,
+        };
+        Spec { recipe, confidence: self.confidence, seed: self.seed }
     }
 }

@@ -13,6 +13,7 @@ pub enum Unit {
     Fraction,
     Probability,
     Number,
+    Factor,
     /// 1 or 0.
     Flag,
 }
@@ -33,6 +34,8 @@ impl Column<'_> {
             Unit::Shift => report.show_shift(value),
             Unit::Fraction => percent(value, 2),
             Unit::Probability => significant(value, 2),
+            Unit::Factor if value.is_nan() => String::new(),
+            Unit::Factor => significant(value, 3) + "×",
             Unit::Number | Unit::Flag => significant(value, 3),
         }
     }
@@ -83,6 +86,8 @@ pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
     columns.push(own("level", Unit::Probability, |result| {
         result.p_value(Test::Hle).ok().and_then(paper_level).unwrap_or(f64::NAN)
     }));
+    let value = Box::new(|feature| report.tipping_point(feature).unwrap_or(f64::NAN));
+    columns.push(Column { id: "tipping_point".into(), unit: Unit::Factor, value });
     for test in Test::all() {
         let adjusted = p_values(test, adjustment);
         if columns.iter().all(|column| column.id != adjusted.id) {

@@ -19,6 +19,7 @@ pub struct FeatureDetail {
     pub lineage: Vec<String>,
     pub direction: Option<Direction>,
     pub verdict: String,
+    pub tipping: Option<String>,
     /// A name and a value.
     pub facts: Vec<(String, String)>,
     pub tests: Vec<TestDetail>,
@@ -44,7 +45,7 @@ impl Report {
             format!("Shift ({} CI)", self.level()),
             interval(result.shift, &|value| self.show_shift(value)),
         )];
-        if self.has_fold_changes() {
+        if self.has_fold_changes() && !self.outline.scale.is_log_ratio() {
             facts.push((
                 "log₂ fold change".into(),
                 interval(result.log2_ratio, &|value| significant(value, 3)),
@@ -88,8 +89,9 @@ impl Report {
                 .collect(),
             direction: self.direction(index),
             verdict: self.verdict(index),
+            tipping: self.tipping_sentence(index),
             facts,
-            tests: Test::all().into_iter().map(|test| self.test_detail(index, test)).collect(),
+            tests: self.tests().into_iter().map(|(test, _)| self.test_detail(index, test)).collect(),
         }
     }
 
@@ -99,6 +101,6 @@ impl Report {
             .map(|adjustment| self.p_values(test, adjustment)[feature]);
         let values =
             adjusted.into_iter().filter(|p| !p.is_nan()).map(|p| (significant(p, 2), p <= self.spec.alpha()));
-        TestDetail { name: test.name().to_owned(), values: values.collect(), undefined }
+        TestDetail { name: self.test_name(test).to_owned(), values: values.collect(), undefined }
     }
 }

@@ -20,6 +20,8 @@ pub enum Show {
     /// Markers that hold at the quoted false discovery rate.
     Controlled,
     OnlyPresence,
+    /// Markers whose tipping point lies beyond this factor.
+    Survives(f64),
     /// Those with p at most alpha, after the query's adjustment.
     Significant(Test),
     /// Cliff's delta at least this far from zero.
@@ -143,6 +145,7 @@ impl Report {
             Show::HigherInReference => self.direction(feature) == Some(Direction::Reference),
             Show::Controlled => self.direction(feature).is_some() && self.q_value(feature) <= QUOTED_FDR,
             Show::OnlyPresence => self.differs_only_in_presence(feature),
+            Show::Survives(factor) => self.survives(feature, factor),
             Show::Significant(test) => is_significant(test),
             Show::Delta(threshold) => reaches(threshold),
             Show::DeltaAndRankTest(threshold) => reaches(threshold) && is_significant(Test::Mwu),
@@ -170,6 +173,9 @@ impl Report {
         headings.extend(self.has_fold_changes().then(|| heading("log2_ratio", "log₂ fold".into(), false)));
         headings.push(heading("shift", "Shift".into(), self.has_fold_changes()));
         headings.extend([heading("p_hle", "p".into(), false), heading("q_hle", "q".into(), false)]);
+        headings.extend(
+            self.has_tipping_points().then(|| heading("tipping_point", "Tipping point".into(), false)),
+        );
         for (id, label, optional) in [
             ("pseudomedian", "Typical", !self.outline.signed),
             ("prevalence", "Present", self.outline.signed),
@@ -182,10 +188,10 @@ impl Report {
             ));
         }
         headings.push(heading("cliffs_delta", "Cliff's δ".into(), true));
-        for test in Test::all() {
+        for (test, name) in self.tests() {
             let id = p_column_id(test, adjustment);
             if headings.iter().all(|heading| heading.id != id) {
-                headings.push(heading(&id, format!("{} {}", test.name(), adjustment.p_name()), true));
+                headings.push(heading(&id, format!("{name} {}", adjustment.p_name()), true));
             }
         }
         headings

@@ -3,8 +3,9 @@
 mod columns;
 mod detail;
 mod listing;
-mod tsv;
+mod results;
+mod sheet;
 
 pub use detail::FeatureDetail;
 pub use listing::{FilteredMatches, Heading, ListedRow, Query, Show};
-pub use tsv::{Names, write_tsv};
+pub use sheet::{Cell, Names, Sheet};

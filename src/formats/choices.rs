@@ -12,6 +12,10 @@ pub enum Role {
     Metadata,
     Taxonomy,
     Tree,
+    /// A relative efficiency for each taxon.
+    Efficiencies,
+    /// The known composition of the table's mock communities.
+    Mock,
     Unused,
 }
 

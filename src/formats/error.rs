@@ -21,6 +21,8 @@ impl std::fmt::Display for Place {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
+    #[error("{0}.")]
+    Calibration(String),
     #[error("the file is empty. Check that it was saved or copied completely.")]
     Empty,
     #[error(

@@ -54,6 +54,7 @@ pub struct StudySummary {
     pub default_ranks: Vec<Rank>,
     pub features_with_lineage: usize,
     pub has_tree: bool,
+    pub has_bias: bool,
     pub columns: Vec<ColumnSummary>,
     /// The column that groups the samples unless another is chosen.
     pub grouping: Option<String>,
@@ -65,6 +66,8 @@ pub struct ColumnSummary {
     pub name: String,
     pub can_group: bool,
     pub distinct: usize,
+    pub numeric: bool,
+    pub is_load: bool,
     /// Empty if there are too many to list.
     pub groups: Vec<GroupSummary>,
     pub default_reference: Option<String>,
@@ -117,6 +120,7 @@ impl StudySummary {
             default_ranks: taxonomy.default_ranks(),
             features_with_lineage: taxonomy.features_with_lineage(),
             has_tree: study.tree.is_some(),
+            has_bias: study.bias.is_some(),
             columns: metadata.columns.iter().map(|column| ColumnSummary::new(column, &depths)).collect(),
             grouping: metadata.obvious_grouping().map(|column| column.name.clone()),
         }
@@ -140,6 +144,8 @@ impl ColumnSummary {
             name: column.name.clone(),
             can_group: column.can_group(),
             distinct: column.labels.len(),
+            numeric: column.numbers().is_some(),
+            is_load: column.is_load(),
             groups: listed.iter().zip(0..).map(group).collect(),
             default_reference: (!listed.is_empty())
                 .then(|| listed[column.default_reference() as usize].clone()),

@@ -3,15 +3,18 @@
 use super::grid::{Grid, Profile, headings};
 use super::part::{Content, Part};
 use super::{Choices, Role};
+use crate::numeric::text::{says, words};
 use crate::study::lineage;
 
 /// A role for each part. At most one is the table.
 pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
     let profiles: Vec<(Profile, u64)> = parts.iter().map(profile).collect();
-    let chosen: Vec<Option<Role>> = parts
-        .iter()
-        .map(|part| choices.role(&part.name).filter(|role| possible(part).contains(role)))
-        .collect();
+    let tables = profiles.iter().filter(|(profile, _)| profile.is_numeric).count();
+    let named = |(part, (profile, _)): (&Part, &(Profile, u64))| {
+        let by_name = about_bias(part, profile.is_numeric && tables > 1);
+        choices.role(&part.name).filter(|role| possible(part).contains(role)).or(by_name)
+    };
+    let chosen: Vec<Option<Role>> = parts.iter().zip(&profiles).map(named).collect();
     let may_be_table =
         |&index: &usize| chosen[index].map_or(profiles[index].0.is_numeric, |role| role == Role::Table);
     let table = (0..parts.len()).filter(may_be_table).max_by_key(|&index| {
@@ -39,11 +42,34 @@ pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
 
 pub fn possible(part: &Part) -> Vec<Role> {
     match part.content {
-        Ok(Content::Grid(_)) => vec![Role::Table, Role::Metadata, Role::Taxonomy, Role::Unused],
-        Ok(Content::Matrix(_)) => vec![Role::Table, Role::Unused],
+        Ok(Content::Grid(_)) => {
+            vec![Role::Table, Role::Metadata, Role::Taxonomy, Role::Efficiencies, Role::Mock, Role::Unused]
+        }
+        Ok(Content::Matrix(_)) => vec![Role::Table, Role::Mock, Role::Unused],
         Ok(Content::Tree(_)) => vec![Role::Tree, Role::Unused],
         Err(_) => vec![Role::Unused],
     }
+}
+
+/// Calibration changes every result, so a file is taken for it only if its heading or its name says so.
+fn about_bias(part: &Part, is_second_table: bool) -> Option<Role> {
+    let Ok(Content::Grid(grid)) = &part.content else { return None };
+    let is_about_samples = grid.header.iter().any(|heading| headings::is_sample_id(heading));
+    if !is_about_samples
+        && grid.header.len() <= 8
+        && grid.header.iter().skip(1).any(|heading| is_efficiency(heading))
+    {
+        return Some(Role::Efficiencies);
+    }
+    let is_known = says(&part.name, &["actual", "truth", "expected", "theoretical", "known"]);
+    (is_known && is_second_table && grid.profile().is_numeric).then_some(Role::Mock)
+}
+
+pub fn is_efficiency(heading: &str) -> bool {
+    matches!(
+        words(heading).join(" ").as_str(),
+        "efficiency" | "efficiencies" | "relative efficiency" | "bias"
+    )
 }
 
 fn profile(part: &Part) -> (Profile, u64) {

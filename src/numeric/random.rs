@@ -1,4 +1,6 @@
-//! Seeded random streams. They derive from the seed and a key, never from a worker or a position.
+//! Seeded random streams. They derive from the seed and a key, never from a worker.
+//!
+//! A sample's key is its place among the sorted IDs, which tells nothing of the ID and outlasts its replacement.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,6 +14,8 @@ pub enum Purpose {
     Rarefy = 1,
     Shuffle = 2,
     Example = 3,
+    Subjects = 4,
+    Bootstrap = 5,
 }
 
 pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {
@@ -19,7 +23,7 @@ pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {
     Stream::seed_from_u64(origin ^ key)
 }
 
-/// A key for a name (64-bit FNV-1a). Changing it would change every seeded result.
+/// A short stand-in for a long name (64-bit FNV-1a).
 pub fn key_of(name: &str) -> u64 {
     name.bytes()
         .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))

@@ -15,6 +15,11 @@ fn flip_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
+/// An integer that sorts as the value does. Adding zero turns -0 into 0.
+pub(super) fn order_key(value: f64) -> i64 {
+    flip_negative((value + 0.0).to_bits() as i64)
+}
+
 impl Sorted {
     pub fn new(values: &[f64]) -> Self {
         let mut non_zero = vec![0.0; values.len()];
@@ -31,8 +36,7 @@ impl Sorted {
         debug_assert!(values.len() <= len && !values.iter().any(|value| value.is_nan()));
         let unlisted_zeros = (len - values.len()) as u32;
         let mut keys = Vec::with_capacity(values.len() + 1);
-        // Adding zero turns -0 into 0.
-        keys.extend(values.iter().map(|value| flip_negative((value + 0.0).to_bits() as i64)));
+        keys.extend(values.iter().copied().map(order_key));
         if unlisted_zeros > 0 {
             keys.push(0);
         }
@@ -88,6 +92,14 @@ impl Sorted {
     /// The quantile by linear interpolation (R's type 7).
     pub fn quantile(&self, probability: f64) -> f64 {
         interpolate_quantile(self.len() as u64, probability, |rank| self.nth(rank as usize))
+    }
+
+    #[must_use]
+    pub fn negated(&self) -> Self {
+        Self {
+            distinct: self.distinct.iter().rev().map(|value| 0.0 - value).collect(),
+            below: self.below.iter().rev().map(|below| self.len() as u32 - below).collect(),
+        }
     }
 
     /// Applies a non-decreasing function. Values that it makes equal join one run.

@@ -28,6 +28,26 @@ pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     }
 }
 
+/// The lower-case words of a heading, split at anything but a letter and where a capital starts one.
+pub fn words(name: &str) -> Vec<String> {
+    let (mut spaced, mut follows_small) = (String::new(), false);
+    for letter in name.chars() {
+        spaced.extend((follows_small && letter.is_uppercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+        follows_small = letter.is_lowercase();
+    }
+    spaced
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Whether a heading has any of these words.
+pub fn says(name: &str, any_of: &[&str]) -> bool {
+    words(name).iter().any(|word| any_of.contains(&word.as_str()))
+}
+
 /// At most `limit` characters, ending in an ellipsis where some were cut.
 pub fn clipped(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

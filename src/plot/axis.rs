@@ -1,12 +1,11 @@
-//! Linear axes, with their ticks and titles.
+//! Axes, with their ticks and titles.
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use plotters::style::text_anchor::HPos;
 
-use super::pen::{Pen, Rect, Type};
+use super::pen::{Ink, Pen, Rect, Type};
 use super::text;
-use crate::analysis::{Direction, Report};
 use crate::numeric::text::significant;
 
 pub const TICK_SIZE: f64 = 11.0;
@@ -56,13 +55,35 @@ impl Axis {
         ticks.into_iter().map(|tick| if tick.abs() < 1e-9 { 0.0 } else { tick * unit }).collect()
     }
 
+    /// On an axis of log10 values: round values, each with its place.
+    pub fn log_ticks(&self, spacing: f64) -> Vec<(f64, f64)> {
+        let span = self.high - self.low;
+        let decade = (self.to - self.from).abs() / span;
+        let multiples: &[f64] = match decade / spacing {
+            room if room > 9.0 => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+            room if room > 3.3 => &[1.0, 2.0, 5.0],
+            room if room > 2.0 => &[1.0, 3.0],
+            _ => &[1.0],
+        };
+        let decades = (self.low.floor() as i32..=self.high.ceil() as i32)
+            .step_by((spacing / decade).ceil().max(1.0) as usize);
+        let values =
+            decades.flat_map(|decade| multiples.iter().map(move |multiple| multiple * 10_f64.powi(decade)));
+        values.map(|value| (value.log10(), value)).filter(|(place, _)| self.contains(*place)).collect()
+    }
+
+    /// Round values with their labels.
+    pub fn labelled(&self, spacing: f64) -> Vec<(f64, String)> {
+        self.ticks(spacing).into_iter().map(|tick| (tick, plain(tick))).collect()
+    }
+
     /// Vertical grid lines with their values under the area.
-    pub fn draw_across(&self, pen: &Pen, area: Rect, show: impl Fn(f64) -> String) {
-        for tick in self.ticks(56.0) {
-            let color = if tick == 0.0 { pen.theme.neutral } else { pen.theme.grid };
+    pub fn draw_across(&self, pen: &Pen, area: Rect, ticks: &[(f64, String)]) {
+        for &(tick, ref label) in ticks {
+            let color = if label == "0" { pen.theme.neutral } else { pen.theme.grid };
             pen.line(&[(self.at(tick), area.top), (self.at(tick), area.bottom)], color, 1.0);
             pen.text(
-                &show(tick),
+                label,
                 (self.at(tick), area.bottom + 12.0),
                 Type::new(TICK_SIZE, pen.theme.muted, HPos::Center),
             );
@@ -92,34 +113,21 @@ pub fn draw_upright_title(pen: &Pen, title: &str, x: f64, area: Rect) {
     pen.text(&text::fitted(title, TITLE_SIZE, area.bottom - area.top + 30.0), (x, area.middle().1), style);
 }
 
-/// Says under each end of an axis which group is higher there, and what the axis is.
-pub fn draw_effect_titles(pen: &Pen, report: &Report, area: Rect, bounds: Rect, word: &str, title: &str) {
-    let room = area.width() / 2.0 - 22.0;
-    for (direction, x, align) in
-        [(Direction::Reference, area.left, HPos::Left), (Direction::Test, area.right, HPos::Right)]
-    {
-        let label = text::fitted(
-            &format!("{word} in {}", report.group_name(direction)),
-            TITLE_SIZE * text::BOLD,
-            room,
-        );
-        let label =
-            if direction == Direction::Test { format!("{label} →") } else { format!("← {label}") };
-        pen.text(
-            &label,
-            (x, area.bottom + 30.0),
-            Type::new(TITLE_SIZE, pen.theme.of(Some(direction)), align).bold(),
-        );
+/// Says under each end of an axis what it means: the reference group's on the left, the test group's on the right.
+pub fn draw_ends(pen: &Pen, area: Rect, ends: &[String; 2]) {
+    let [left, right] =
+        ends.each_ref().map(|end| text::fitted(end, TITLE_SIZE * text::BOLD, area.width() / 2.0 - 22.0));
+    for (label, ink, x, align) in [
+        (format!("← {left}"), Ink::Reference, area.left, HPos::Left),
+        (format!("{right} →"), Ink::Test, area.right, HPos::Right),
+    ] {
+        pen.text(&label, (x, area.bottom + 30.0), Type::new(TITLE_SIZE, pen.theme.color(ink), align).bold());
     }
-    let title = text::fitted(title, TITLE_SIZE, bounds.width() - 8.0);
-    let x = area.middle().0.min(bounds.right - 4.0 - text::width(&title, TITLE_SIZE) / 2.0);
-    pen.text(&title, (x, area.bottom + 47.0), Type::new(TITLE_SIZE, pen.theme.ink, HPos::Center));
 }
 
-/// What [`Report::effect`] is.
-pub fn effect_title(report: &Report) -> String {
-    let contrast = &report.outline.contrast;
-    let (effect, sign) =
-        if report.has_fold_changes() { ("log₂ fold change", "/") } else { ("Shift", "−") };
-    format!("{effect} in {} ({} {sign} {})", report.quantity(), contrast.test, contrast.reference)
+/// At the foot of the bounds, under the middle of the area if it fits there.
+pub fn draw_title(pen: &Pen, title: &str, area: Rect, bounds: Rect) {
+    let title = text::fitted(title, TITLE_SIZE, bounds.width() - 8.0);
+    let x = area.middle().0.min(bounds.right - 4.0 - text::width(&title, TITLE_SIZE) / 2.0);
+    pen.text(&title, (x, bounds.bottom - 11.0), Type::new(TITLE_SIZE, pen.theme.ink, HPos::Center));
 }

@@ -3,7 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::text::FONT;
 use crate::analysis::Direction;
@@ -43,6 +43,32 @@ impl Rect {
     }
 }
 
+/// A colour by its role, so that a figure suits either theme.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Ink {
+    Test,
+    Reference,
+    #[default]
+    Neutral,
+    Text,
+    /// One of several peers. Each has a shape of its own too.
+    Series(usize),
+}
+
+impl From<Option<Direction>> for Ink {
+    fn from(direction: Option<Direction>) -> Self {
+        direction.map_or(Self::Neutral, |direction| {
+            if direction == Direction::Test { Self::Test } else { Self::Reference }
+        })
+    }
+}
+
+/// After the groups' two: more of Okabe and Ito's colours, then Tol's, all legible on light and dark.
+const SERIES: [u32; 10] =
+    [0x009E73, 0xCC79A7, 0xD9A000, 0x7A68D8, 0x44AACC, 0x999933, 0xAA4499, 0xCC6677, 0x66BB99, 0xA67C52];
+
 /// The groups' colours are Okabe and Ito's vermilion and blue, which colour-blind readers tell apart.
 #[derive(Clone, Copy)]
 pub struct Theme {
@@ -80,10 +106,16 @@ impl Theme {
     };
 
     pub fn of(&self, direction: Option<Direction>) -> RGBAColor {
-        match direction {
-            Some(Direction::Test) => self.test,
-            Some(Direction::Reference) => self.reference,
-            None => self.neutral,
+        self.color(direction.into())
+    }
+
+    pub fn color(&self, ink: Ink) -> RGBAColor {
+        match ink {
+            Ink::Reference | Ink::Series(0) => self.reference,
+            Ink::Test | Ink::Series(1) => self.test,
+            Ink::Neutral => self.neutral,
+            Ink::Text => self.ink,
+            Ink::Series(index) => hex(SERIES[(index - 2) % SERIES.len()]),
         }
     }
 }
@@ -194,11 +226,25 @@ impl Pen<'_> {
     }
 
     /// Shape repeats what colour says: a triangle up for the test group, down for the reference.
-    pub fn mark(&self, (x, y): Point, direction: Option<Direction>, radius: f64, opacity: f64) {
-        let color = self.theme.of(direction).mix(opacity);
-        let Some(direction) = direction else { return self.dot((x, y), radius * 0.62, color) };
-        let up = if direction == Direction::Test { radius } else { -radius };
-        self.polygon(&[(x, y - up), (x + radius, y + 0.75 * up), (x - radius, y + 0.75 * up)], color);
+    pub fn mark(&self, (x, y): Point, ink: impl Into<Ink>, radius: f64, opacity: f64) {
+        let ink = ink.into();
+        let corners: &[Point] = match ink {
+            Ink::Test => &[(0.0, -1.0), (1.0, 0.75), (-1.0, 0.75)],
+            Ink::Reference => &[(0.0, 1.0), (1.0, -0.75), (-1.0, -0.75)],
+            Ink::Series(index) if index % 4 == 1 => &[(0.0, -1.0), (1.0, 0.75), (-1.0, 0.75)],
+            Ink::Series(index) if index % 4 == 2 => {
+                &[(-0.72, -0.72), (0.72, -0.72), (0.72, 0.72), (-0.72, 0.72)]
+            }
+            Ink::Series(index) if index % 4 == 3 => &[(0.0, -1.05), (1.05, 0.0), (0.0, 1.05), (-1.05, 0.0)],
+            _ => &[],
+        };
+        let color = self.theme.color(ink).mix(opacity);
+        if corners.is_empty() {
+            return self.dot((x, y), radius * if ink == Ink::Neutral { 0.62 } else { 0.82 }, color);
+        }
+        let corners: Vec<Point> =
+            corners.iter().map(|(across, down)| (x + across * radius, y + down * radius)).collect();
+        self.polygon(&corners, color);
     }
 
     /// Writes one line, centred vertically on `at`.

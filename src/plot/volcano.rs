@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::axis::{self, Axis, EFFECT_AXIS_HEIGHT, TICK_SIZE};
 use super::labels::Labels;
-use super::pen::{Pen, Point, Rect, Type};
-use super::{Drawn, Frame, text};
+use super::pen::{Ink, Pen, Point, Rect, Type};
+use super::{Drawn, Frame, legend, text};
 use crate::analysis::wording::DELTA_THRESHOLDS;
 use crate::analysis::{Direction, Report, Test};
 use crate::numeric::text::{counted, grouped, significant};
@@ -81,13 +81,13 @@ impl Volcano {
     fn titles(&self, report: &Report) -> (String, String) {
         let contrast = &report.outline.contrast;
         let across = match self.form {
-            VolcanoForm::Effect => axis::effect_title(report),
+            VolcanoForm::Effect => report.effect_title(),
             VolcanoForm::Delta => format!("Cliff's δ of {}", report.quantity()),
             VolcanoForm::Prevalence => {
                 format!("Prevalence, {} − {} (percentage points)", contrast.test, contrast.reference)
             }
         };
-        (across, format!("−log₁₀ {}, {}", self.adjustment.p_name(), self.test.name()))
+        (across, format!("−log₁₀ {}, {}", self.adjustment.p_name(), report.test_name(self.test)))
     }
 
     pub(super) fn draw(&self, report: &Report, pen: &Pen, bounds: Rect) -> Drawn {
@@ -108,12 +108,12 @@ impl Volcano {
             (Axis::new(left, right, inner.left, inner.right), Axis::new(bottom, top, area.bottom, area.top));
 
         let (across_title, upward_title) = self.titles(report);
-        let ticks: Vec<_> = upward.ticks(44.0).into_iter().map(|tick| (tick, axis::plain(tick))).collect();
-        upward.draw_upward(pen, area, &ticks);
-        across.draw_across(pen, area, axis::plain);
+        upward.draw_upward(pen, area, &upward.labelled(44.0));
+        across.draw_across(pen, area, &across.labelled(56.0));
         axis::draw_upright_title(pen, &upward_title, 13.0, area);
         let word = if self.form == VolcanoForm::Prevalence { "more often" } else { "higher" };
-        axis::draw_effect_titles(pen, report, area, bounds, word, &across_title);
+        axis::draw_ends(pen, area, &report.axis_ends(word));
+        axis::draw_title(pen, &across_title, area, bounds);
         let mut labels = Labels::new(inner);
         if lane > 0.0 {
             draw_lanes(pen, area);
@@ -162,6 +162,7 @@ impl Volcano {
         let count = |direction| marks.iter().filter(|mark| mark.kind == Kind::Marker(direction)).count();
         Drawn {
             spots: placed.iter().map(|(mark, at)| (mark.feature, Rect::at(*at))).collect(),
+            tips: Vec::new(),
             frame: Some(Frame { area: inner, data: [across.low, across.high, upward.low, upward.high] }),
             description: format!(
                 "Volcano chart of {}: {across_title} against {upward_title}. {} higher in {} and {} in {}. The table lists them all.",
@@ -198,22 +199,13 @@ impl Volcano {
         entries
             .extend((undefined > 0).then(|| (None, format!("{} undefined, not drawn", grouped(undefined)))));
 
-        let start = if bounds.width() < 480.0 { 12.0 } else { 56.0 };
-        let (mut x, mut y) = (start, 14.0);
-        for (kind, label) in entries {
-            let width = 12.0 + text::width(&label, TICK_SIZE);
-            if x > start && x + width > bounds.right - 6.0 {
-                (x, y) = (start, y + 17.0);
-            }
-            match kind {
-                Some(Kind::OtherFinding(_)) => pen.ring((x, y), 3.0, pen.theme.muted),
-                Some(kind) => draw_mark(pen, kind, (x, y)),
-                None => {}
-            }
-            pen.text(&label, (x + 10.0, y), Type::new(TICK_SIZE, pen.theme.muted, HPos::Left));
-            x += width + 16.0;
-        }
-        y + 8.0
+        let (kinds, labels): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        legend::draw(pen, &labels, bounds.width(), |entry, at| match kinds[entry] {
+            Some(Kind::OtherFinding(_)) => pen.ring(at, 3.0, pen.theme.muted),
+            Some(kind) => draw_mark(pen, kind, at),
+            None => {}
+        });
+        legend::height(&labels, bounds.width())
     }
 
     fn label_strongest(
@@ -254,7 +246,7 @@ fn draw_lanes(pen: &Pen, area: Rect) {
 
 fn draw_mark(pen: &Pen, kind: Kind, at: Point) {
     match kind {
-        Kind::Plain => pen.mark(at, None, 4.0, 0.55),
+        Kind::Plain => pen.mark(at, Ink::Neutral, 4.0, 0.55),
         Kind::OtherFinding(direction) => pen.ring(at, 2.8, pen.theme.of(Some(direction)).mix(0.75)),
         Kind::Marker(direction) => pen.mark(at, Some(direction), 4.2, 0.85),
     }

@@ -1,11 +1,14 @@
 //! One rank of the table, for the compared samples.
 
 use super::Feature;
+use crate::study::taxonomy::Aggregate;
 use crate::study::{Rank, Sparse, Study};
 
 pub struct Composition {
     pub rank: Rank,
     pub features: Vec<Feature>,
+    /// For each feature, the rows of the table that sum to it.
+    rows: Vec<Vec<usize>>,
     pub values: Sparse,
     /// Each sample's library size: its total before any feature is filtered.
     pub totals: Vec<f64>,
@@ -15,12 +18,11 @@ impl Composition {
     pub fn new(study: &Study, rank: Rank, samples: &[usize]) -> Self {
         let aggregates = study.taxonomy.aggregates(&study.table.features, rank);
         let values = study.table.values.gather(aggregates.iter().map(|aggregate| &aggregate.rows), samples);
-        let features = aggregates.into_iter().map(|aggregate| Feature {
-            name: aggregate.name,
-            lineage: aggregate.lineage,
-            rank,
-        });
-        Self { rank, features: features.collect(), totals: values.column_totals(0..values.height()), values }
+        let (features, rows) = aggregates
+            .into_iter()
+            .map(|Aggregate { name, lineage, rows }| (Feature { name, lineage, rank }, rows))
+            .unzip();
+        Self { rank, features, rows, totals: values.column_totals(0..values.height()), values }
     }
 
     /// Changes each value, and the totals with them.
@@ -29,11 +31,28 @@ impl Composition {
         self.totals = self.values.column_totals(0..self.values.height());
     }
 
-    pub fn keep_samples(&mut self, places: &[usize]) {
-        if places.len() < self.values.width() {
-            self.values = self.values.gather((0..self.values.height()).map(|row| [row]), places);
-            self.totals = places.iter().map(|&place| self.totals[place]).collect();
+    /// Divides each row of the table by its efficiency, and brings each sample back to its former total.
+    pub fn calibrate(&mut self, study: &Study, samples: &[usize], efficiency_of_row: &[f64]) {
+        let mut calibrated = Sparse::new(samples.len());
+        // Each of the study's samples: a feature's sum before and after. A genus can hold unlike species.
+        let mut sums = vec![[0.0; 2]; study.table.samples.len()];
+        for (feature, rows) in self.rows.iter().enumerate() {
+            sums.fill([0.0; 2]);
+            for &row in rows {
+                for (sample, value) in study.table.values.cells(row) {
+                    sums[sample as usize][0] += value;
+                    sums[sample as usize][1] += value / efficiency_of_row[row];
+                }
+            }
+            calibrated.push_row(self.values.cells(feature).map(|(place, value)| {
+                let [before, after] = sums[samples[place as usize]];
+                (place, value * (after / before))
+            }));
         }
+        let [former, new] =
+            [&self.values, &calibrated].map(|values| values.column_totals(0..values.height()));
+        calibrated.update(|place, value| value * former[place] / new[place]);
+        self.values = calibrated;
     }
 }
 

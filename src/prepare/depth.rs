@@ -3,18 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::composition::{Composition, library_sizes};
+use super::composition::Composition;
+use super::design::{Arrangement, differs};
 use super::relative::{self, Shares};
-use super::selection::Selection;
+use super::selection::{Member, Selection};
 use super::{PrepareError, Rarefy, rarefy};
-use crate::numeric::random::{Purpose, key_of, stream};
+use crate::numeric::random::{Purpose, stream};
 use crate::numeric::text::grouped;
-use crate::stats::Groups;
-use crate::stats::rank_tests::{ExactMannWhitney, Ranking};
-use crate::study::{Kind, Sparse, Study};
-
-/// Depth differs between the groups when its test gives a p-value below this.
-const DIFFERS_BELOW: f64 = 0.1;
+use crate::stats::{Groups, Layout};
+use crate::study::{Kind, Sparse};
 
 /// What was done about depth.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -26,71 +23,93 @@ pub enum Equalised {
     Rarefied {
         depth: f64,
     },
+    /// Each pair was rarefied to its shallower sample.
+    Thinned,
     /// Shares below this were set to zero.
     Floored {
         floor: f64,
     },
 }
 
-/// Leaves out empty samples, then equalises depth as asked.
-pub fn equalise(
-    study: &Study,
-    selection: &mut Selection,
-    compositions: &mut [Composition],
-    asked: Rarefy,
-    seed: u32,
-) -> Result<Equalised, PrepareError> {
-    let sizes = library_sizes(compositions);
-    let mut sizes = drop_shallow(study, selection, compositions, &sizes, f64::MIN_POSITIVE, "have no reads")?;
-    let by_group =
-        |values: &[f64]| Groups::new(&values[..selection.test.len()], &values[selection.test.len()..]);
-    let shares = (study.kind != Kind::Counts).then(|| Shares::new(study, &selection.samples()));
-    let measure = by_group(&shares.as_ref().map_or_else(|| sizes.clone(), Shares::smallest));
-    let differs =
-        Ranking::of(&measure).mann_whitney(&ExactMannWhitney::default()).is_ok_and(|p| p < DIFFERS_BELOW);
-    match asked {
-        Rarefy::None => return Ok(if differs { Equalised::Unequal } else { Equalised::NotAsked }),
-        Rarefy::Auto if !differs => return Ok(Equalised::NotNeeded),
-        _ => {}
-    }
-    if let Some(shares) = shares {
-        // A floor leaves false findings where samples vary little, so the reads are rarefied if they can be told.
-        sizes = match (shares.reads(), asked) {
-            (Some(reads), _) => reads,
-            (None, Rarefy::Auto) => {
-                return Ok(Equalised::Floored {
-                    floor: relative::apply_floor(compositions, study.kind, &measure),
-                });
-            }
-            (None, _) => return Err(PrepareError::RarefyNeedsCounts),
-        };
-    }
-    let depth = if let Rarefy::Depth(depth) = asked { depth } else { best_depth(&by_group(&sizes)) };
-    let reason = format!("have fewer than {} reads", grouped(depth));
-    let sizes = drop_shallow(study, selection, compositions, &sizes, depth, &reason)?;
-    let depths = vec![depth; sizes.len()];
-    let rarefy = |compositions: &mut [Composition]| {
-        thin(study, &selection.samples(), compositions, [&sizes, &depths], seed)
-    };
-    match study.kind {
-        Kind::Counts => rarefy(compositions),
-        kind => relative::as_counts(compositions, kind, [&sizes, &depths], rarefy),
-    }
-    Ok(Equalised::Rarefied { depth })
+/// A decision about depth, ready to be applied to each rank.
+pub struct Levelling {
+    pub outcome: Equalised,
+    /// Each member's reads before and after rarefying.
+    reads: Option<[Vec<f64>; 2]>,
 }
 
-/// Returns the sizes of the samples that stay.
-fn drop_shallow(
-    study: &Study,
-    selection: &mut Selection,
-    compositions: &mut [Composition],
-    sizes: &[f64],
-    least: f64,
-    reason: &str,
-) -> Result<Vec<f64>, PrepareError> {
-    let kept = selection.retain(study, reason, |place| sizes[place] >= least)?;
-    compositions.iter_mut().for_each(|composition| composition.keep_samples(&kept));
-    Ok(kept.into_iter().map(|place| sizes[place]).collect())
+impl Levelling {
+    pub const NONE: Self = Self { outcome: Equalised::NotAsked, reads: None };
+
+    /// Leaves out the samples that are too shallow. `sizes` has the library size of each of the study's samples.
+    pub fn decide(
+        selection: &mut Selection,
+        arrangement: &Arrangement,
+        sizes: &[f64],
+        asked: Rarefy,
+    ) -> Result<Self, PrepareError> {
+        let (study, samples, layout) = (selection.study, selection.samples(), arrangement.layout(selection));
+        let only = |outcome| Ok(Self { outcome, reads: None });
+        let shares = (study.kind != Kind::Counts).then(|| Shares::new(study, &samples));
+        let measure = shares
+            .as_ref()
+            .map_or_else(|| samples.iter().map(|&sample| sizes[sample]).collect(), Shares::smallest);
+        let tests = selection.members.partition_point(|member| !member.is_reference);
+        match (asked, is_uneven(selection, &layout, &measure, tests)) {
+            (Rarefy::None, true) => return only(Equalised::Unequal),
+            (Rarefy::None, false) => return only(Equalised::NotAsked),
+            (Rarefy::Auto, false) => return only(Equalised::NotNeeded),
+            _ => {}
+        }
+        let by_group = |values: &[f64]| Groups::new(&values[..tests], &values[tests..]);
+        // A floor leaves false findings where samples vary little, so the reads are rarefied if they can be told.
+        let reads = match (shares.map(|shares| shares.reads()), asked) {
+            (None, _) => measure,
+            (Some(Some(reads)), _) => reads,
+            (Some(None), Rarefy::Auto) => {
+                return only(Equalised::Floored { floor: relative::floor(&by_group(&measure)) });
+            }
+            (Some(None), _) => return Err(PrepareError::RarefyNeedsCounts),
+        };
+        let mut reads_of = vec![0.0; sizes.len()];
+        samples.iter().zip(&reads).for_each(|(&sample, &reads)| reads_of[sample] = reads);
+        if layout.is_paired() && asked == Rarefy::Auto {
+            let mut shallowest = vec![f64::INFINITY; sizes.len()];
+            for member in &selection.members {
+                shallowest[member.subject] = shallowest[member.subject].min(reads_of[member.sample]);
+            }
+            let depths = selection.members.iter().map(|member| shallowest[member.subject]).collect();
+            return Ok(Self { outcome: Equalised::Thinned, reads: Some([reads, depths]) });
+        }
+        let depth = if let Rarefy::Depth(depth) = asked { depth } else { best_depth(&by_group(&reads)) };
+        let reason = format!("have fewer than {} reads", grouped(depth));
+        selection.retain(&reason, &[], |member| reads_of[member.sample] >= depth)?;
+        arrangement.settle(selection)?;
+        let reads: Vec<f64> = selection.members.iter().map(|member| reads_of[member.sample]).collect();
+        let depths = vec![depth; reads.len()];
+        Ok(Self { outcome: Equalised::Rarefied { depth }, reads: Some([reads, depths]) })
+    }
+
+    pub fn apply(&self, compositions: &mut [Composition], members: &[Member], kind: Kind, seed: u32) {
+        if let Equalised::Floored { floor } = self.outcome {
+            relative::apply_floor(compositions, kind, floor);
+        }
+        let Some([before, after]) = &self.reads else { return };
+        let rarefy = |compositions: &mut [Composition]| thin(members, compositions, [before, after], seed);
+        match kind {
+            Kind::Counts => rarefy(compositions),
+            kind => relative::as_counts(compositions, kind, [before, after], rarefy),
+        }
+    }
+}
+
+/// By the design's own test, or else among all samples.
+fn is_uneven(selection: &Selection, layout: &Layout, by_member: &[f64], tests: usize) -> bool {
+    let mut values = by_member.iter();
+    let mean = |unit: &[Member]| values.by_ref().take(unit.len()).sum::<f64>() / unit.len() as f64;
+    let by_unit: Vec<f64> = selection.units().map(mean).collect();
+    let plain = Layout::plain(tests, by_member.len() - tests);
+    differs(layout, &by_unit) || (!layout.is_paired() && *layout != plain && differs(&plain, by_member))
 }
 
 /// The depth that retains the most reads while keeping at least 90% of each group.
@@ -106,18 +125,12 @@ fn best_depth(groups: &Groups) -> f64 {
 }
 
 /// Rarefies each sample to its depth. Every rank of a sample is thinned by the same fraction.
-fn thin(
-    study: &Study,
-    samples: &[usize],
-    compositions: &mut [Composition],
-    [sizes, depths]: [&[f64]; 2],
-    seed: u32,
-) {
+fn thin(members: &[Member], compositions: &mut [Composition], [sizes, depths]: [&[f64]; 2], seed: u32) {
     for composition in compositions {
         let by_sample = composition.values.transposed();
         let mut thinned = Sparse::new(by_sample.width());
         for (place, total) in composition.totals.iter_mut().enumerate() {
-            let key = key_of(&study.table.samples[samples[place]]).wrapping_add(composition.rank as u64);
+            let key = (members[place].sample as u64) << 8 | composition.rank as u64;
             *total = (depths[place] * (*total / sizes[place])).round().min(*total);
             let (features, counts) = by_sample.row(place);
             let kept = rarefy::subsample(counts, *total as u64, &mut stream(seed, Purpose::Rarefy, key));

@@ -1,5 +1,6 @@
 //! Why the settings leave nothing to compare.
 
+use super::Kinship;
 use crate::numeric::text::{counted, some_of};
 
 #[derive(Debug, thiserror::Error)]
@@ -18,8 +19,26 @@ pub enum PrepareError {
     NoSuchLabel { wanted: String, column: String, available: Vec<String> },
     #[error("Column {0} gives only one group to compare. Choose two different groups, or another column.")]
     OneGroup(String),
-    #[error("Column {column} has more than two groups. Choose the test group from {}.", some_of(available))]
-    SeveralGroups { column: String, available: Vec<String> },
+    #[error(
+        "Column {column} has too many groups: at most {most} contrasts are run. Choose one test group, or another column."
+    )]
+    TooManyContrasts { column: String, most: usize },
+    #[error("{} Say how to treat them.", .0.finding)]
+    Repeated(Box<Kinship>),
+    #[error(
+        "By column {column}, {in_both} of {subjects} subjects are in both groups. Compare only those as pairs, or keep each subject in one group."
+    )]
+    PartlyPaired { column: String, in_both: usize, subjects: usize },
+    #[error("This scale needs a feature to divide by. Choose one that is in every sample.")]
+    NoDenominator,
+    #[error("This scale needs a metadata column with each sample's measured total load. Choose it.")]
+    NoLoad,
+    #[error("{}", if matches.is_empty() {
+        format!("No feature is called “{wanted}”. Give its name as in the table.")
+    } else {
+        format!("Several features are called “{wanted}”. Give the whole name of one: {}.", matches.join(", "))
+    })]
+    NoSuchFeature { wanted: String, matches: Vec<String> },
     #[error("No sample of {group} is left: the last ones {reason}.")]
     EmptyGroup { group: String, reason: String },
     #[error("The table has no rank “{wanted}”. It has: {}. A taxonomy file adds ranks.", available.join(", "))]

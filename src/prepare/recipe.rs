@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PrepareError;
+use super::{Design, PrepareError};
 use crate::study::Rank;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,13 @@ pub struct Recipe {
     pub group: Option<String>,
     /// By default a control-like label, else the first in sorted order.
     pub reference: Option<String>,
+    /// By default every other group, each in a contrast of its own.
     pub test: Option<String>,
+    /// Compare every group with every other, not only with the reference.
+    pub all_pairs: bool,
+    /// Columns and labels. A sample stays if it has one of the labels listed for each column.
+    pub subset: Vec<(String, String)>,
+    pub design: Design,
     /// By default the table as given, all its ranks.
     pub rank: Option<Rank>,
     pub rarefy: Rarefy,
@@ -21,6 +27,14 @@ pub struct Recipe {
     pub drop_unclassified: bool,
     /// By default proportions, or the values as given if some are negative.
     pub scale: Option<Scale>,
+    /// The feature that the scales `alr` and `reference` divide by.
+    pub denominator: Option<String>,
+    /// The denominator's known abundance, for a spike-in: a number, or a column of them.
+    pub spike: Option<String>,
+    /// The column of measured total loads.
+    pub load: Option<String>,
+    /// Divide by the efficiencies, if the study has any.
+    pub calibrate: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,6 +55,30 @@ pub enum Scale {
     Tss,
     /// As given.
     None,
+    /// The log2 ratio to the geometric mean of the tested features.
+    Clr,
+    /// The log2 ratio to the denominator.
+    Alr,
+    /// The share times the measured total load.
+    Load,
+    /// The plain ratio to the denominator, times its known abundance.
+    Reference,
+}
+
+impl Scale {
+    pub const ALL: [Self; 6] = [Self::Tss, Self::None, Self::Clr, Self::Alr, Self::Reference, Self::Load];
+
+    pub fn title(self) -> &'static str {
+        ["Share (TSS)", "As given", "CLR", "ALR", "Measured load", "Ratio to reference"][self as usize]
+    }
+
+    pub fn is_log_ratio(self) -> bool {
+        matches!(self, Self::Clr | Self::Alr)
+    }
+
+    pub fn has_denominator(self) -> bool {
+        matches!(self, Self::Alr | Self::Reference)
+    }
 }
 
 impl Default for Recipe {
@@ -49,11 +87,18 @@ impl Default for Recipe {
             group: None,
             reference: None,
             test: None,
+            all_pairs: false,
+            subset: Vec::new(),
+            design: Design::default(),
             rank: None,
             rarefy: Rarefy::Auto,
             min_prevalence: 0.1,
             drop_unclassified: false,
             scale: None,
+            denominator: None,
+            spike: None,
+            load: None,
+            calibrate: true,
         }
     }
 }

@@ -90,15 +90,17 @@ pub fn as_counts(
     }
 }
 
-/// Sets to zero what the shallower group could not have seen. Returns that floor.
-pub fn apply_floor(compositions: &mut [Composition], kind: Kind, smallest: &Groups) -> f64 {
-    let floor = smallest.test.quantile(0.9).max(smallest.reference.quantile(0.9)).min(HIGHEST_FLOOR);
+/// The share below which the shallower group could not have seen a feature.
+pub fn floor(smallest: &Groups) -> f64 {
+    smallest.test.quantile(0.9).max(smallest.reference.quantile(0.9)).min(HIGHEST_FLOOR)
+}
+
+pub fn apply_floor(compositions: &mut [Composition], kind: Kind, floor: f64) {
     for Composition { values, totals, .. } in compositions {
         values.update(
             |sample, value| if value / kind.whole().unwrap_or(totals[sample]) < floor { 0.0 } else { value },
         );
     }
-    floor
 }
 
 #[cfg(test)]

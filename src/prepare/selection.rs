@@ -2,136 +2,117 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{PrepareError, Recipe};
-use crate::study::{Column, Metadata, Study};
-
-/// Every effect is `test` minus `reference`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Contrast {
-    pub column: String,
-    pub test: String,
-    pub reference: String,
-}
+use super::contrasts::{column, subset};
+use super::{Contrast, PrepareError, Recipe};
+use crate::numeric::text::{counted, grouped};
+use crate::study::{Column, Note, Study};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LeftOutSamples {
-    /// Completes "Left out 3 samples that…".
+pub struct NamedSamples {
+    /// Completes "samples that…".
     pub reason: String,
     pub samples: Vec<String>,
 }
 
-/// Indices into the study's samples.
-pub struct Selection {
-    pub contrast: Contrast,
-    pub test: Vec<usize>,
-    pub reference: Vec<usize>,
-    pub left_out: Vec<LeftOutSamples>,
+/// Sorting members puts them in the order of a [`crate::stats::Layout`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Member {
+    pub is_reference: bool,
+    pub stratum: usize,
+    /// The subject's first sample, which no renaming changes.
+    pub subject: usize,
+    /// In the study.
+    pub sample: usize,
 }
 
-impl Selection {
-    pub fn new(study: &Study, recipe: &Recipe) -> Result<Self, PrepareError> {
-        let column = grouping(&study.metadata, recipe.group.as_deref())?;
-        let (test, reference) = two_labels(column, recipe)?;
-        let samples = 0..study.table.samples.len();
-        let members =
-            |code: u32| samples.clone().filter(|&sample| column.codes[sample] == Some(code)).collect();
-        let label = |code: u32| column.labels[code as usize].clone();
-        let contrast =
-            Contrast { column: column.name.clone(), test: label(test), reference: label(reference) };
+#[derive(Clone)]
+pub struct Selection<'a> {
+    pub study: &'a Study,
+    pub contrast: Contrast,
+    pub members: Vec<Member>,
+    pub left_out: Vec<NamedSamples>,
+    pub notes: Vec<Note>,
+}
+
+impl<'a> Selection<'a> {
+    /// Every sample of the two groups, each its own subject, in one stratum.
+    pub fn new(study: &'a Study, recipe: &Recipe, contrast: &Contrast) -> Result<Self, PrepareError> {
+        let (column, samples) = (column(&study.metadata, &contrast.column)?, subset(study, recipe)?);
+        let member = |&sample: &usize| {
+            let label = column
+                .label(sample)
+                .filter(|&label| label == contrast.test || label == contrast.reference)?;
+            Some(Member { is_reference: label == contrast.reference, stratum: 0, subject: sample, sample })
+        };
+        let mut members: Vec<Member> = samples.iter().filter_map(member).collect();
+        members.sort_unstable();
         let mut selection =
-            Self { contrast, test: members(test), reference: members(reference), left_out: Vec::new() };
+            Self { study, contrast: contrast.clone(), members, left_out: Vec::new(), notes: Vec::new() };
+        if !recipe.subset.is_empty() {
+            let conditions: Vec<String> =
+                recipe.subset.iter().map(|(name, label)| format!("{name} = {label}")).collect();
+            selection.notes.push(Note::info(format!(
+                "The subset ({}) keeps {} of {}.",
+                conditions.join(", "),
+                grouped(samples.len()),
+                counted(study.table.samples.len(), "sample")
+            )));
+        }
         let (unlabelled, undescribed): (Vec<usize>, Vec<usize>) = samples
+            .into_iter()
             .filter(|&sample| column.codes[sample].is_none())
             .partition(|&sample| study.metadata.described[sample]);
-        selection.record(study, "are not in the metadata", &undescribed);
-        selection.record(study, &format!("have no value for {}", column.name), &unlabelled);
+        selection.record("are not in the metadata", &[], &undescribed);
+        selection.record(&format!("have no value for {}", column.name), &[], &unlabelled);
+        selection.retain("are outside the subset", &[], |_| true)?;
         Ok(selection)
     }
 
-    /// The test group, then the reference group.
     pub fn samples(&self) -> Vec<usize> {
-        [&self.test[..], &self.reference].concat()
+        self.members.iter().map(|member| member.sample).collect()
     }
 
-    /// Leaves out the samples whose place in [`Self::samples`] fails `keep`. Returns the places kept.
+    /// The members whose values are averaged to one: a subject's, within a group.
+    pub fn units(&self) -> impl Iterator<Item = &[Member]> + Clone {
+        self.members.chunk_by(|a, b| (a.is_reference, a.subject) == (b.is_reference, b.subject))
+    }
+
+    /// Leaves out the members that fail `keep`, naming each with its labels in the `shown` columns.
     pub fn retain(
         &mut self,
-        study: &Study,
         reason: &str,
-        keep: impl Fn(usize) -> bool,
-    ) -> Result<Vec<usize>, PrepareError> {
-        let samples = self.samples();
-        let (kept, lost): (Vec<usize>, Vec<usize>) = (0..samples.len()).partition(|&place| keep(place));
-        let (test, reference) = kept.split_at(kept.partition_point(|&place| place < self.test.len()));
-        let at = |places: &[usize]| -> Vec<usize> { places.iter().map(|&place| samples[place]).collect() };
-        (self.test, self.reference) = (at(test), at(reference));
-        self.record(study, reason, &at(&lost));
-        for (members, group) in
-            [(&self.test, &self.contrast.test), (&self.reference, &self.contrast.reference)]
-        {
-            if members.is_empty() {
+        shown: &[&Column],
+        keep: impl Fn(&Member) -> bool,
+    ) -> Result<(), PrepareError> {
+        let lost: Vec<usize> =
+            self.members.extract_if(.., |member| !keep(member)).map(|member| member.sample).collect();
+        self.record(reason, shown, &lost);
+        for (is_reference, group) in [(false, &self.contrast.test), (true, &self.contrast.reference)] {
+            if self.members.iter().all(|member| member.is_reference != is_reference) {
                 return Err(PrepareError::EmptyGroup { group: group.clone(), reason: reason.to_owned() });
             }
         }
-        Ok(kept)
+        Ok(())
     }
 
-    fn record(&mut self, study: &Study, reason: &str, samples: &[usize]) {
-        if !samples.is_empty() {
-            let samples = samples.iter().map(|&sample| study.table.samples[sample].clone()).collect();
-            self.left_out.push(LeftOutSamples { reason: reason.to_owned(), samples });
+    pub fn require(&mut self, column: &Column) -> Result<(), PrepareError> {
+        self.retain(&format!("have no value for {}", column.name), &[], |member| {
+            column.codes[member.sample].is_some()
+        })
+    }
+
+    fn record(&mut self, reason: &str, shown: &[&Column], samples: &[usize]) {
+        let name = |&sample: &usize| {
+            let (id, labels) =
+                (&self.study.table.samples[sample], shown.iter().filter_map(|column| column.label(sample)));
+            let labels = labels.collect::<Vec<_>>().join(", ");
+            if labels.is_empty() { id.clone() } else { format!("{id} ({labels})") }
+        };
+        let names: Vec<String> = samples.iter().map(name).collect();
+        match self.left_out.iter_mut().find(|named| named.reason == reason) {
+            Some(named) => named.samples.extend(names),
+            None if names.is_empty() => {}
+            None => self.left_out.push(NamedSamples { reason: reason.to_owned(), samples: names }),
         }
-    }
-}
-
-pub fn column<'a>(metadata: &'a Metadata, name: &str) -> Result<&'a Column, PrepareError> {
-    metadata.column(name).ok_or_else(|| PrepareError::NoSuchColumn {
-        wanted: name.to_owned(),
-        available: names(&metadata.columns),
-    })
-}
-
-fn names<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Vec<String> {
-    columns.into_iter().map(|column| column.name.clone()).collect()
-}
-
-fn grouping<'a>(metadata: &'a Metadata, chosen: Option<&str>) -> Result<&'a Column, PrepareError> {
-    if metadata.columns.is_empty() {
-        return Err(PrepareError::NoMetadata);
-    }
-    match chosen {
-        Some(name) => column(metadata, name),
-        None => metadata.obvious_grouping().ok_or_else(|| match names(metadata.groupings()) {
-            candidates if candidates.is_empty() => PrepareError::NoGrouping(names(&metadata.columns)),
-            candidates => PrepareError::SeveralGroupings(candidates),
-        }),
-    }
-}
-
-pub fn code(column: &Column, label: &str) -> Result<u32, PrepareError> {
-    column.code_of(label).ok_or_else(|| PrepareError::NoSuchLabel {
-        wanted: label.to_owned(),
-        column: column.name.clone(),
-        available: column.labels.clone(),
-    })
-}
-
-/// The test and the reference.
-fn two_labels(column: &Column, recipe: &Recipe) -> Result<(u32, u32), PrepareError> {
-    let chosen = |label: &Option<String>| label.as_deref().map(|label| code(column, label)).transpose();
-    let (test, reference) = (chosen(&recipe.test)?, chosen(&recipe.reference)?);
-    let others = |than: u32| (0..column.labels.len() as u32).filter(move |&code| code != than);
-    let usual = column.default_reference();
-    let reference = reference.or(if test == Some(usual) { others(usual).next() } else { Some(usual) });
-    let reference = reference.ok_or_else(|| PrepareError::OneGroup(column.name.clone()))?;
-    let tests: Vec<u32> = others(reference).filter(|&code| test.is_none_or(|test| test == code)).collect();
-    match tests[..] {
-        [] => Err(PrepareError::OneGroup(column.name.clone())),
-        [test] => Ok((test, reference)),
-        _ => Err(PrepareError::SeveralGroups {
-            column: column.name.clone(),
-            available: tests.iter().map(|&code| column.labels[code as usize].clone()).collect(),
-        }),
     }
 }

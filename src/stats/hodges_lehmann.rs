@@ -24,6 +24,11 @@ impl Interval {
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }
+
+    /// For log2 ratios that exclude zero: the factor that would bring the nearer bound to it.
+    pub fn tipping_point(&self) -> Option<f64> {
+        self.excludes_zero().then(|| self.low.abs().min(self.high.abs()).exp2())
+    }
 }
 
 /// How many pairwise differences fall on each side of zero.
@@ -31,6 +36,15 @@ impl Interval {
 pub struct Signs {
     pub negative: u64,
     pub positive: u64,
+}
+
+impl std::iter::Sum for Signs {
+    fn sum<I: Iterator<Item = Self>>(strata: I) -> Self {
+        strata.fold(Self::default(), |sum, signs| Self {
+            negative: sum.negative + signs.negative,
+            positive: sum.positive + signs.positive,
+        })
+    }
 }
 
 impl Signs {
@@ -62,8 +76,20 @@ pub struct Rule {
 
 impl Rule {
     pub fn two_sample(test: usize, reference: usize, confidence: f64) -> Self {
-        let pairs = test as u64 * reference as u64;
-        Self::new(pairs, pairs as f64 * (test + reference + 1) as f64 / 12.0, confidence)
+        Self::stratified(&[[test, reference]], confidence)
+    }
+
+    /// For the differences within each stratum, pooled.
+    pub fn stratified(sizes: &[[usize; 2]], confidence: f64) -> Self {
+        let variance = |&[n, m]: &[usize; 2]| n as f64 * m as f64 * (n + m + 1) as f64 / 12.0;
+        let pairs = sizes.iter().map(|&[n, m]| n as u64 * m as u64).sum();
+        Self::new(pairs, sizes.iter().map(variance).sum(), confidence)
+    }
+
+    /// For the Walsh averages of so many differences.
+    pub fn paired(differences: usize, confidence: f64) -> Self {
+        let averages = differences as u64 * (differences as u64 + 1) / 2;
+        Self::new(averages, averages as f64 * (2 * differences + 1) as f64 / 12.0, confidence)
     }
 
     fn new(pairs: u64, variance: f64, confidence: f64) -> Self {
@@ -114,7 +140,7 @@ impl Rule {
     }
 
     /// As [`Self::interval`], but the pairs are built only if a rank falls outside those tied at zero.
-    fn interval_of(&self, signs: Signs, build: impl Fn() -> Pairs) -> Interval {
+    pub(super) fn interval_of(&self, signs: Signs, build: impl Fn() -> Pairs) -> Interval {
         let zeros = signs.negative..self.pairs - signs.positive;
         let mut pairs = None;
         self.interval(
@@ -123,18 +149,21 @@ impl Rule {
     }
 
     /// The median of test minus reference.
-    pub fn shift(&self, groups: &Groups, signs: Signs) -> Interval {
-        self.interval_of(signs, || Pairs::differences([(&groups.test, &groups.reference)]))
+    pub fn shift(&self, strata: &[Groups], signs: Signs) -> Interval {
+        self.interval_of(signs, || differences(strata))
     }
 
     /// The median of `log2(test / reference)` for values that are not negative, with no pseudocount:
     /// x/0 is +inf, 0/x is -inf and 0/0 is 0.
-    pub fn log2_ratio(&self, groups: &Groups, signs: Signs) -> Interval {
+    pub fn log2_ratio(&self, strata: &[Groups], signs: Signs) -> Interval {
         self.interval_of(signs, || {
-            let logs = groups.map_rising(f64::log2);
-            Pairs::differences([(&logs.test, &logs.reference)])
+            differences(&strata.iter().map(|groups| groups.map_rising(f64::log2)).collect::<Vec<_>>())
         })
     }
+}
+
+fn differences(strata: &[Groups]) -> Pairs {
+    Pairs::differences(strata.iter().map(|groups| (&groups.test, &groups.reference)))
 }
 
 /// The shift and its interval for each row of unsorted values, in which the test group comes first.
@@ -142,14 +171,17 @@ pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence
     let rule = Rule::two_sample(test, reference, confidence);
     let interval = |row: &[f64]| {
         let groups = Groups::new(&row[..test], &row[test..]);
-        rule.shift(&groups, Signs::of(&groups))
+        let signs = Signs::of(&groups);
+        rule.shift(&[groups], signs)
     };
     values.chunks_exact(test + reference).map(interval).collect()
 }
 
 /// The smallest equal group size whose interval is bounded at this level.
-pub fn samples_needed(confidence: f64) -> usize {
-    (1..1000).find(|&size| Rule::two_sample(size, size, confidence).is_bounded()).unwrap_or(1000)
+pub fn samples_needed(paired: bool, confidence: f64) -> usize {
+    let rule =
+        |size| if paired { Rule::paired(size, confidence) } else { Rule::two_sample(size, size, confidence) };
+    (1..1000).find(|&size| rule(size).is_bounded()).unwrap_or(1000)
 }
 
 /// The paper's form of the p-value: the smallest of its five levels at which the interval excludes zero.

@@ -2,15 +2,18 @@
 
 pub mod adjust;
 pub mod hodges_lehmann;
+mod layout;
+pub mod paired;
 pub mod presence;
 pub mod pseudo_quartiles;
 pub mod rank_tests;
 pub mod shuffle;
 pub mod t_tests;
-mod tails;
+pub mod tails;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::layout::Layout;
 use crate::numeric::Sorted;
 
 /// One feature's values in the two groups. Neither group is empty.
@@ -46,6 +49,8 @@ pub enum Undefined {
     NegativeValues,
     #[error("the values are too large or too small to compute with")]
     OutOfRange,
+    #[error("it has no form for this design")]
+    NotInDesign,
 }
 
 /// A two-sided p-value, or the reason why there is none.

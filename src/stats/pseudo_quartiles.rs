@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::numeric::{Pairs, Sorted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PseudoQuartiles {
     pub q1: f64,
     pub median: f64,

@@ -1,4 +1,4 @@
-//! Mann-Whitney, Brunner-Munzel, Mood's median test and Cliff's delta, from one merge of the groups.
+//! Mann-Whitney, van Elteren, Brunner-Munzel and Mood's median test, from one merge of the groups.
 //! Two-sided, with SciPy's defaults.
 
 use std::cell::OnceCell;
@@ -49,20 +49,19 @@ impl Ranking {
         ranking
     }
 
-    /// `P(test > reference) - P(test < reference)`.
-    pub fn cliffs_delta(&self) -> f64 {
-        let pairs = self.n * self.m;
-        (2.0 * self.u - pairs) / pairs
+    fn u_variance(&self) -> f64 {
+        let total = self.n + self.m;
+        self.n * self.m / 12.0 * (total + 1.0 - self.tie_term / (total * (total - 1.0)))
     }
 
     /// With tie and continuity corrections; exact when a group has at most 8 values and nothing is tied.
     pub fn mann_whitney(&self, exact: &ExactMannWhitney) -> PValue {
-        let (pairs, total) = (self.n * self.m, self.n + self.m);
+        let pairs = self.n * self.m;
         let smaller_u = self.u.min(pairs - self.u);
         if self.n.min(self.m) <= 8.0 && self.tie_term == 0.0 {
             return Ok((2.0 * exact.cdf(self.n as usize, self.m as usize)[smaller_u as usize]).min(1.0));
         }
-        let variance = pairs / 12.0 * (total + 1.0 - self.tie_term / (total * (total - 1.0)));
+        let variance = self.u_variance();
         if variance <= 0.0 {
             return Ok(1.0);
         }
@@ -95,6 +94,18 @@ impl Ranking {
         let variance = self.n * self.m * above * (total - above) / total.powi(3);
         Ok(tails::normal(excess / variance.sqrt()))
     }
+}
+
+/// Mann-Whitney within strata, each weighted by one over its size plus one. Corrected for ties only.
+pub fn van_elteren(strata: &[Ranking]) -> f64 {
+    let (excess, variance) = strata.iter().fold((0.0, 0.0), |(excess, variance), ranking| {
+        let weight = 1.0 / (ranking.n + ranking.m + 1.0);
+        (
+            excess + weight * (ranking.u - ranking.n * ranking.m / 2.0),
+            variance + weight * weight * ranking.u_variance(),
+        )
+    });
+    if variance > 0.0 { tails::normal(f64::abs(excess) / f64::sqrt(variance)) } else { 1.0 }
 }
 
 /// The exact null distribution of U, worked out on first use. One value serves one pair of group sizes.

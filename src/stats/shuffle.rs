@@ -1,102 +1,167 @@
-//! The verdicts that shuffled group labels would give.
+//! The verdicts that shuffled group labels would give: within strata, or swapped within pairs.
 //!
 //! A verdict needs only the signs of the pairs, so a feature is sorted once and walked once, with
 //! all shuffles advancing together.
 
+use std::ops::Range;
+
 use rand::seq::SliceRandom;
 
+use super::Layout;
 use super::hodges_lehmann::{Rule, Signs};
-use crate::numeric::random::{Purpose, stream};
+use super::layout::within;
+use crate::numeric::random::{Purpose, Stream, stream};
 
 pub const SHUFFLES: usize = 200;
 
 /// One number for each shuffle.
 pub type PerShuffle<T> = [T; SHUFFLES];
 
-/// For each sample and shuffle, 1 if the sample is put in the test group.
+/// The negative and the positive differences. Floats hold the counts exactly, and multiply faster than u64.
+type Counts = [PerShuffle<f64>; 2];
+
+/// A value that is not zero, and its place.
+type Entry = (f64, u32);
+
+/// The places that one shuffle puts in the test group.
+pub fn shuffled_tests(blocks: &[[Range<usize>; 2]], random: &mut Stream) -> Vec<usize> {
+    let mut tests = Vec::new();
+    for [test, reference] in blocks {
+        let start = tests.len();
+        tests.extend(test.clone().chain(reference.clone()));
+        tests[start..].shuffle(random);
+        tests.truncate(start + test.len());
+    }
+    tests
+}
+
 pub struct Shuffles {
+    /// For each place and shuffle, 1 if it is put in the test group.
     labels: Vec<PerShuffle<u8>>,
-    test: usize,
+    blocks: Vec<[Range<usize>; 2]>,
+    paired: bool,
 }
 
 impl Shuffles {
-    pub fn new(test: usize, reference: usize, seed: u32) -> Self {
-        let mut labels = vec![[0; SHUFFLES]; test + reference];
-        for shuffle in 0..SHUFFLES {
-            let mut order: Vec<usize> = (0..labels.len()).collect();
-            order.shuffle(&mut stream(seed, Purpose::Shuffle, shuffle as u64));
-            order[..test].iter().for_each(|&sample| labels[sample][shuffle] = 1);
+    pub fn new(layout: &Layout, seed: u32) -> Self {
+        let (mut labels, blocks) = (vec![[0; SHUFFLES]; layout.size()], layout.blocks());
+        let draws =
+            (0..SHUFFLES as u64).map(|key| shuffled_tests(&blocks, &mut stream(seed, Purpose::Shuffle, key)));
+        for (shuffle, tests) in draws.enumerate() {
+            tests.into_iter().for_each(|place| labels[place][shuffle] = 1);
         }
-        Self { labels, test }
+        Self { labels, blocks, paired: layout.is_paired() }
     }
 
-    /// Adds 1 for each shuffle in which the feature is a marker. Samples not listed have the value 0.
-    pub fn tally(&self, mut values: Vec<(f64, u32)>, rule: &Rule, markers: &mut PerShuffle<u32>) {
-        let (n, m) = (self.test, self.labels.len() - self.test);
-        values.retain(|entry| entry.0 != 0.0);
-        let zeros = n + m - values.len();
-        let mut listed_tests = [0; SHUFFLES];
-        self.count_tests(&values, &mut listed_tests);
-        // A zero exceeds nothing, so a feature with too many cannot reach a majority, whatever its order.
-        let most_wins = |tests: &u32| {
-            (u64::from(*tests) * m as u64).max((values.len() as u64 - u64::from(*tests)) * n as u64)
-        };
-        if values.iter().all(|entry| entry.0 > 0.0)
-            && listed_tests.iter().all(|tests| most_wins(tests) < rule.majority())
-        {
-            return;
+    /// Adds 1 for each shuffle in which the feature is a marker. Places not listed have the value 0.
+    pub fn tally(&self, places: &[u32], values: &[f64], rule: &Rule, markers: &mut PerShuffle<u32>) {
+        let mut counts = [[0.0; SHUFFLES]; 2];
+        if self.paired {
+            self.count_in_pairs(places, values, rule, &mut counts);
+        } else {
+            let entries = |block: &[Range<usize>; 2]| -> Vec<Entry> {
+                block
+                    .iter()
+                    .flat_map(|group| within(places, group))
+                    .map(|at| (values[at], places[at]))
+                    .collect()
+            };
+            let strata: Vec<_> =
+                self.blocks.iter().map(|block| self.stratum(block, entries(block))).collect();
+            if values.iter().all(|&value| value > 0.0) && !can_reach(&strata, rule) {
+                return;
+            }
+            strata.into_iter().for_each(|stratum| self.count_in_stratum(stratum, &mut counts));
         }
-        values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-
-        let mut walk = Walk { seen: 0.0, tests_seen: [0.0; SHUFFLES], signs: [[0.0; SHUFFLES]; 2] };
-        let (negatives, positives) = values.split_at(values.partition_point(|entry| entry.0 < 0.0));
-        self.walk(negatives, &mut walk);
-        walk.pass_run(zeros, &listed_tests.map(|tests| n as u32 - tests));
-        self.walk(positives, &mut walk);
         for (shuffle, markers) in markers.iter_mut().enumerate() {
-            let signs =
-                Signs { negative: walk.signs[0][shuffle] as u64, positive: walk.signs[1][shuffle] as u64 };
+            let signs = Signs { negative: counts[0][shuffle] as u64, positive: counts[1][shuffle] as u64 };
             *markers += u32::from(rule.is_marker(signs));
         }
     }
 
-    fn count_tests(&self, entries: &[(f64, u32)], tests: &mut PerShuffle<u32>) {
-        for &(_, sample) in entries {
+    fn stratum(&self, [test, reference]: &[Range<usize>; 2], entries: Vec<Entry>) -> Stratum {
+        Stratum { sizes: [test.len(), reference.len()], listed_tests: self.count_tests(&entries), entries }
+    }
+
+    fn count_tests(&self, entries: &[Entry]) -> PerShuffle<u32> {
+        let mut tests = [0; SHUFFLES];
+        for &(_, place) in entries {
             tests
                 .iter_mut()
-                .zip(&self.labels[sample as usize])
+                .zip(&self.labels[place as usize])
                 .for_each(|(sum, &label)| *sum += u32::from(label));
         }
+        tests
     }
 
-    fn walk(&self, ascending: &[(f64, u32)], walk: &mut Walk) {
-        for run in ascending.chunk_by(|a, b| a.0 == b.0) {
-            let mut tests = [0; SHUFFLES];
-            self.count_tests(run, &mut tests);
-            walk.pass_run(run.len(), &tests);
+    fn count_in_stratum(
+        &self,
+        Stratum { sizes: [n, m], mut entries, listed_tests }: Stratum,
+        counts: &mut Counts,
+    ) {
+        entries.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut seen, mut tests_seen) = (0.0, [0.0; SHUFFLES]);
+        // Takes in `len` equal values, of which `tests` are in the test group.
+        let mut pass = |len: usize, tests: &PerShuffle<u32>| {
+            for (shuffle, &tests) in tests.iter().enumerate() {
+                let (tests, tests_below) = (f64::from(tests as i32), tests_seen[shuffle]);
+                counts[0][shuffle] += (len as f64 - tests) * tests_below;
+                counts[1][shuffle] += tests * (seen - tests_below);
+                tests_seen[shuffle] += tests;
+            }
+            seen += len as f64;
+        };
+        let (negatives, positives) = entries.split_at(entries.partition_point(|entry| entry.0 < 0.0));
+        negatives.chunk_by(|a, b| a.0 == b.0).for_each(|run| pass(run.len(), &self.count_tests(run)));
+        pass(n + m - entries.len(), &listed_tests.map(|tests| n as u32 - tests));
+        positives.chunk_by(|a, b| a.0 == b.0).for_each(|run| pass(run.len(), &self.count_tests(run)));
+    }
+
+    /// A Walsh average has the sign of the larger of its two differences.
+    fn count_in_pairs(&self, places: &[u32], values: &[f64], rule: &Rule, counts: &mut Counts) {
+        let pairs = self.blocks.len();
+        let mut differences = vec![0.0; pairs];
+        for (&place, &value) in places.iter().zip(values) {
+            differences[place as usize % pairs] += if (place as usize) < pairs { value } else { -value };
+        }
+        // Each difference's size, and the place of the larger value of its pair.
+        let entry = |(pair, difference): (usize, f64)| {
+            (difference.abs(), (pair + pairs * usize::from(difference < 0.0)) as u32)
+        };
+        let mut entries: Vec<Entry> =
+            differences.into_iter().enumerate().map(entry).filter(|entry| entry.0 > 0.0).collect();
+        let zeros = (pairs - entries.len()) as u64;
+        if rule.pairs() - zeros * (zeros + 1) / 2 < rule.majority() {
+            return;
+        }
+        entries.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut seen = zeros as f64;
+        for run in entries.chunk_by(|a, b| a.0 == b.0) {
+            for (shuffle, &rising) in self.count_tests(run).iter().enumerate() {
+                let (rising, len) = (f64::from(rising as i32), run.len() as f64);
+                counts[0][shuffle] += (len - rising) * (seen + (len - rising + 1.0) / 2.0);
+                counts[1][shuffle] += rising * (seen + (rising + 1.0) / 2.0);
+            }
+            seen += run.len() as f64;
         }
     }
 }
 
-/// Counts are floats, which hold them exactly and multiply faster than 64-bit integers.
-struct Walk {
-    seen: f64,
-    tests_seen: PerShuffle<f64>,
-    /// The negative and the positive differences so far.
-    signs: [PerShuffle<f64>; 2],
+struct Stratum {
+    sizes: [usize; 2],
+    entries: Vec<Entry>,
+    listed_tests: PerShuffle<u32>,
 }
 
-impl Walk {
-    /// Takes in `len` equal values, of which `tests` are in the test group.
-    fn pass_run(&mut self, len: usize, tests: &PerShuffle<u32>) {
-        for (shuffle, &tests) in tests.iter().enumerate() {
-            let (tests, tests_below) = (f64::from(tests as i32), self.tests_seen[shuffle]);
-            self.signs[0][shuffle] += (len as f64 - tests) * tests_below;
-            self.signs[1][shuffle] += tests * (self.seen - tests_below);
-            self.tests_seen[shuffle] += tests;
-        }
-        self.seen += len as f64;
-    }
+/// A zero exceeds nothing, so a feature with too many cannot reach a majority, whatever its order.
+fn can_reach(strata: &[Stratum], rule: &Rule) -> bool {
+    (0..SHUFFLES).any(|shuffle| {
+        let most_wins = strata.iter().map(|Stratum { sizes: [n, m], entries, listed_tests }| {
+            let tests = u64::from(listed_tests[shuffle]);
+            Signs { positive: tests * *m as u64, negative: (entries.len() as u64 - tests) * *n as u64 }
+        });
+        rule.is_marker(most_wins.sum())
+    })
 }
 
 #[cfg(test)]
@@ -104,27 +169,42 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::stats::Groups;
+
+    /// Counts the signs of every pair, or Walsh average, under one shuffle's labels.
+    fn enumerated(shuffles: &Shuffles, shuffle: usize, values: &[f64]) -> Signs {
+        let mut differences = Vec::new();
+        for [test, reference] in &shuffles.blocks {
+            let (a, b): (Vec<usize>, Vec<usize>) = test
+                .clone()
+                .chain(reference.clone())
+                .partition(|&place| shuffles.labels[place][shuffle] == 1);
+            differences.extend(a.iter().flat_map(|&i| b.iter().map(move |&j| values[i] - values[j])));
+        }
+        if shuffles.paired {
+            let sums =
+                differences.iter().enumerate().flat_map(|(i, d)| differences[i..].iter().map(move |e| d + e));
+            differences = sums.collect();
+        }
+        let count =
+            |sign: f64| differences.iter().filter(|&&difference| difference * sign > 0.0).count() as u64;
+        Signs { negative: count(-1.0), positive: count(1.0) }
+    }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 90, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
         #[test]
-        fn tallies_equal_the_intervals_of_relabelled_samples(
-            values in prop::collection::vec(prop_oneof![Just(0), 0..9, -1..40], 12..30),
-            test in 3..9_usize,
+        fn tallies_equal_the_verdicts_of_relabelled_samples(
+            values in prop::collection::vec(prop_oneof![Just(0), 0..9, -1..40], 24),
+            layout in prop_oneof![Just(Layout::plain(7, 17)), Just(Layout::Strata(vec![[3, 6], [1, 1], [8, 5]])), Just(Layout::Pairs(12))],
             signed: bool,
         ) {
             let values: Vec<f64> = values.into_iter().map(|v| f64::from(if signed { v } else { v.max(0) })).collect();
-            let shuffles = Shuffles::new(test, values.len() - test, 7);
-            let rule = Rule::two_sample(test, values.len() - test, 0.6);
+            let (shuffles, rule) = (Shuffles::new(&layout, 7), layout.rule(0.6));
+            let (places, listed): (Vec<u32>, Vec<f64>) = (0..).zip(values.iter().copied()).filter(|entry| entry.1 != 0.0).unzip();
             let mut markers = [0; SHUFFLES];
-            shuffles.tally(values.iter().copied().zip(0..).collect(), &rule, &mut markers);
+            shuffles.tally(&places, &listed, &rule, &mut markers);
             for (shuffle, marker) in markers.into_iter().enumerate() {
-                let group = |label| -> Vec<f64> {
-                    values.iter().zip(&shuffles.labels).filter(|(_, l)| l[shuffle] == label).map(|(v, _)| *v).collect()
-                };
-                let groups = Groups::new(&group(1), &group(0));
-                prop_assert_eq!(marker == 1, rule.shift(&groups, Signs::of(&groups)).excludes_zero());
+                prop_assert_eq!(marker == 1, rule.is_marker(enumerated(&shuffles, shuffle, &values)));
             }
         }
     }

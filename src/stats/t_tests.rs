@@ -1,4 +1,4 @@
-//! Student's and Welch's two-sided t-tests.
+//! Two-sided t-tests: Student's, Welch's, within strata and of one sample.
 
 use super::{Groups, PValue, Undefined, tails};
 use crate::numeric::Sorted;
@@ -54,6 +54,25 @@ impl Means {
             1.0 / (share.powi(2) / (test.size - 1.0) + (1.0 - share).powi(2) / (reference.size - 1.0));
         t_test(test.mean - reference.mean, a + b, freedom)
     }
+}
+
+/// The group's coefficient in a linear model with a term for each stratum.
+pub fn within_strata(strata: &[Means]) -> PValue {
+    let weight =
+        |Means { test, reference }: &Means| test.size * reference.size / (test.size + reference.size);
+    let gap = |means: &Means| means.test.mean - means.reference.mean;
+    let sum = |term: &dyn Fn(&Means) -> f64| strata.iter().map(term).sum::<f64>();
+    let difference = sum(&|means| weight(means) * gap(means)) / sum(&weight);
+    let squares = sum(&|means| {
+        means.test.squares + means.reference.squares + weight(means) * (gap(means) - difference).powi(2)
+    });
+    let freedom = sum(&|means| means.test.size + means.reference.size - 1.0) - 1.0;
+    t_test(difference, squares / freedom / sum(&weight), freedom)
+}
+
+pub fn one_sample(values: &Sorted) -> PValue {
+    let Moments { size, mean, squares } = Moments::of(values);
+    t_test(mean, squares / (size - 1.0) / size, size - 1.0)
 }
 
 fn t_test(difference: f64, variance: f64, freedom: f64) -> PValue {

@@ -1,6 +1,6 @@
 //! Two-sided tail probabilities, taken from the survival function so that tiny ones keep their digits.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// `2 P(Z > z)`, capped at 1, which a negative `z` reaches.
 pub fn normal(z: f64) -> f64 {
@@ -18,4 +18,8 @@ pub fn student(t: f64, freedom: f64) -> f64 {
     }
     StudentsT::new(0.0, 1.0, freedom)
         .map_or(f64::NAN, |distribution| (2.0 * distribution.sf(t.abs())).min(1.0))
+}
+
+pub fn chi_squared(statistic: f64, freedom: f64) -> f64 {
+    ChiSquared::new(freedom).map_or(1.0, |distribution| distribution.sf(statistic))
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use foldhash::HashMap;
 
 use super::Note;
-use crate::numeric::text::some_of;
+use crate::numeric::text::{says, some_of};
 
 /// More labels than this make a column an identifier or a measurement, not a grouping.
 const MOST_GROUPS: usize = 30;
@@ -131,6 +131,40 @@ impl Column {
             && !is_pairing
             && shared >= 2
             && 3 * sizes.len() <= 2 * samples
+    }
+
+    /// Each label's value, if all are numbers.
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        self.labels.iter().map(|label| number(label)).collect()
+    }
+
+    /// As [`Self::numbers`], unless the heading says that the numbers only name things.
+    pub fn measurements(&self) -> Option<Vec<f64>> {
+        const NAMING: [&str; 15] = [
+            "batch",
+            "plate",
+            "run",
+            "lane",
+            "cage",
+            "site",
+            "centre",
+            "center",
+            "block",
+            "family",
+            "litter",
+            "cohort",
+            "household",
+            "id",
+            "barcode",
+        ];
+        self.numbers().filter(|_| !says(&self.name, &NAMING))
+    }
+
+    /// Whether it looks like a measured total load.
+    pub fn is_load(&self) -> bool {
+        says(&self.name, &["load", "qpcr", "ddpcr", "copies", "cells", "cytometry", "biomass", "total"])
+            && !says(&self.name, &["reads", "read", "viral"])
+            && self.numbers().is_some_and(|numbers| numbers.len() > 2)
     }
 
     pub fn code_of(&self, label: &str) -> Option<u32> {

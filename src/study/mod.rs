@@ -1,5 +1,6 @@
 //! What was measured: the feature table, its taxonomy, and what is known of each sample.
 
+pub mod bias;
 pub mod lineage;
 pub mod matching;
 pub mod metadata;
@@ -9,6 +10,7 @@ mod table;
 pub mod taxonomy;
 mod tree;
 
+pub use bias::Bias;
 pub use lineage::Rank;
 pub use metadata::{Column, Metadata};
 pub use note::Note;
@@ -25,15 +27,19 @@ pub struct Study {
     pub taxonomy: Taxonomy,
     pub metadata: Metadata,
     pub tree: Option<Tree>,
+    pub bias: Option<Bias>,
 }
 
 impl Study {
     /// Each sample's total in the rank with the most reads: its sequencing depth, for counts.
     pub fn depths(&self) -> Vec<f64> {
-        let by_rank = self.taxonomy.totals_by_rank(&self.table.values);
-        by_rank
-            .into_iter()
-            .max_by(|a, b| a.iter().sum::<f64>().total_cmp(&b.iter().sum()))
-            .unwrap_or_default()
+        self.depths_among(&self.taxonomy.own_ranks())
+    }
+
+    /// As [`Self::depths`], among some ranks only.
+    pub fn depths_among(&self, ranks: &[Rank]) -> Vec<f64> {
+        let totals =
+            ranks.iter().map(|&rank| self.table.values.column_totals(self.taxonomy.rows_behind(rank)));
+        totals.max_by(|a, b| a.iter().sum::<f64>().total_cmp(&b.iter().sum())).unwrap_or_default()
     }
 }

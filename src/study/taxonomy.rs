@@ -95,6 +95,20 @@ impl Taxonomy {
         (0..self.ranks.len()).filter(move |&row| self.ranks[row] == rank)
     }
 
+    /// The rows that make up a rank: its own, or all of them if it is summed from their lineages.
+    pub fn rows_behind(&self, rank: Rank) -> impl Iterator<Item = usize> + '_ {
+        (0..self.ranks.len()).filter(move |&row| !self.stacked || self.ranks[row] == rank)
+    }
+
+    pub fn rank(&self, row: usize) -> Rank {
+        self.ranks[row]
+    }
+
+    /// Empty if unknown.
+    pub fn lineage(&self, row: usize) -> &str {
+        &self.lineages[row]
+    }
+
     /// For each of the table's own ranks, each sample's total.
     pub fn totals_by_rank(&self, values: &Sparse) -> Vec<Vec<f64>> {
         self.own_ranks().into_iter().map(|rank| values.column_totals(self.rows_of(rank))).collect()

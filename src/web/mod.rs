@@ -1,5 +1,6 @@
 //! The page's way into the core. Large values cross between workers as postcard bytes.
 
+mod drawing;
 mod results;
 mod workspace;
 
@@ -8,7 +9,8 @@ use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::analysis::{Spec, Test};
+use crate::analysis::Spec;
+use crate::export::{Names, Sheet};
 use crate::stats::hodges_lehmann;
 
 type Fallible<T> = Result<T, JsError>;
@@ -40,15 +42,11 @@ pub fn fresh_seed() -> Fallible<u32> {
     crate::numeric::random::fresh_seed().map_err(|error| JsError::new(&error.to_string()))
 }
 
-#[derive(Serialize, Tsify)]
-pub struct NamedTest {
-    test: Test,
-    name: String,
-}
-
-#[wasm_bindgen]
-pub fn tests() -> Fallible<Vec<Ts<NamedTest>>> {
-    each_to_ts(Test::all().into_iter().map(|test| NamedTest { test, name: test.name().to_owned() }).collect())
+#[wasm_bindgen(js_name = sheetTsv)]
+pub fn sheet_tsv(sheet: Ts<Sheet>) -> Fallible<Vec<u8>> {
+    let mut bytes = Vec::new();
+    sheet.to_rust()?.write_tsv(Names::SafeInSpreadsheets, &mut bytes)?;
+    Ok(bytes)
 }
 
 #[derive(Serialize, Tsify)]

@@ -2,32 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use plotters_canvas::CanvasBackend;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+use super::drawing::{Drawing, draw};
 use super::{Fallible, each_to_ts, unpack};
 use crate::analysis::wording::{DELTA_THRESHOLDS, Headline};
-use crate::analysis::{Batch, Chance, FeatureResult, Plan, RankCount, Report, Spec};
-use crate::export::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query, write_tsv};
-use crate::plot::{self, Chart, Frame, Look};
-use crate::prepare::{Contrast, Outline, Scale};
+use crate::analysis::{Analysis, Batch, FeatureResult, Plan, RankCount, Report, Spec, Test};
+use crate::exhibit::{Exhibit, calibration, contrasts};
+use crate::export::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query};
+use crate::plot::{self, Chart, Look};
+use crate::prepare::{Contrast, Outline, Scale, Uneven};
 use crate::stats::adjust::Adjustment;
 
 /// Takes in each batch as it arrives, so that no one task on the page is long.
 #[wasm_bindgen]
 pub struct Gathering {
     spec: Spec,
-    outline: Outline,
+    outlines: Vec<Outline>,
     done: BTreeMap<usize, (Batch, Vec<FeatureResult>)>,
 }
 
 #[wasm_bindgen]
 impl Gathering {
     #[wasm_bindgen(constructor)]
-    pub fn new(spec: Ts<Spec>, outline: &[u8]) -> Fallible<Self> {
-        Ok(Self { spec: spec.to_rust()?, outline: unpack(outline)?, done: BTreeMap::new() })
+    pub fn new(spec: Ts<Spec>, outlines: &[u8]) -> Fallible<Self> {
+        Ok(Self { spec: spec.to_rust()?, outlines: unpack(outlines)?, done: BTreeMap::new() })
     }
 
     pub fn add(&mut self, index: usize, batch: &[u8], results: &[u8]) -> Fallible<()> {
@@ -37,107 +38,125 @@ impl Gathering {
 
     pub fn finish(self) -> Results {
         let (batches, results): (Vec<_>, Vec<_>) = self.done.into_values().unzip();
-        Results(Report::new(self.spec, Plan { outline: self.outline, batches }, results.concat()))
+        let plan = Plan { outlines: self.outlines, batches };
+        Results { analysis: Analysis::new(&self.spec, plan, results.concat()), contrast: 0 }
     }
 }
 
+/// An analysis, seen through one of its contrasts.
 #[wasm_bindgen]
-pub struct Results(Report);
+pub struct Results {
+    analysis: Analysis,
+    contrast: usize,
+}
+
+impl Results {
+    pub(super) fn report(&self) -> &Report {
+        &self.analysis.reports[self.contrast]
+    }
+}
 
 #[derive(serde::Serialize, Tsify)]
 pub struct Summary {
     headline: Headline,
     contrast: Contrast,
+    /// Every contrast of the analysis, with its number of markers.
+    contrasts: Vec<(Contrast, usize)>,
     ranks: Vec<RankCount>,
+    tests: Vec<(Test, String)>,
+    uneven: Vec<Uneven>,
     scale: Scale,
     signed: bool,
+    /// Whether the values can be drawn on a log axis.
+    positive: bool,
+    has_tipping_points: bool,
     delta_thresholds: [f64; 3],
-}
-
-#[wasm_bindgen(getter_with_clone)]
-pub struct Drawing {
-    /// For each spot: its feature, then its left, top, right and bottom.
-    pub spots: Vec<f32>,
-    pub frame: Option<Ts<Frame>>,
-    pub description: String,
-    pub height: f64,
 }
 
 #[wasm_bindgen]
 impl Results {
+    /// The same analysis through another contrast, or through the first if it has no such one.
+    pub fn through(&self, test: &str, reference: &str) -> Self {
+        let contrasts = self.analysis.reports.iter().map(|report| &report.outline.contrast);
+        let contrast = contrasts.into_iter().position(|own| own.test == test && own.reference == reference);
+        Self { analysis: self.analysis.clone(), contrast: contrast.unwrap_or(0) }
+    }
+
     pub fn summary(&self) -> Fallible<Ts<Summary>> {
-        let (report, outline) = (&self.0, &self.0.outline);
-        let (headline, ranks) = (report.headline(), report.counts_by_rank());
+        let (report, outline) = (self.report(), &self.report().outline);
+        let contrasts = self
+            .analysis
+            .reports
+            .iter()
+            .map(|report| (report.outline.contrast.clone(), report.markers().count()));
         Ok(Summary {
-            headline,
+            headline: report.headline(),
             contrast: outline.contrast.clone(),
-            ranks,
+            contrasts: contrasts.collect(),
+            ranks: report.counts_by_rank(),
+            tests: report.tests().into_iter().map(|(test, name)| (test, name.to_owned())).collect(),
+            uneven: outline.uneven.clone(),
             scale: outline.scale,
             signed: outline.signed,
+            positive: !outline.signed && !outline.scale.is_log_ratio(),
+            has_tipping_points: report.has_tipping_points(),
             delta_thresholds: DELTA_THRESHOLDS,
         }
         .into_ts()?)
     }
 
     #[wasm_bindgen(js_name = setChance)]
-    pub fn set_chance(&mut self, tallies: &[u32]) {
-        self.0.chance = Some(Chance::from_tallies(tallies));
+    pub fn set_chance(&self, tallies: &[u32]) {
+        self.analysis.set_chance(tallies);
+    }
+
+    #[wasm_bindgen(js_name = acrossContrasts)]
+    pub fn across_contrasts(&self) -> Fallible<Ts<Exhibit>> {
+        Ok(contrasts::overview(&self.analysis).into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = afterCalibration)]
+    pub fn after_calibration(&self, before: &Self) -> Fallible<Ts<Exhibit>> {
+        Ok(calibration::before_and_after(before.report(), self.report()).into_ts()?)
     }
 
     pub fn select(&self, query: Ts<Query>) -> Fallible<Vec<u32>> {
-        Ok(self.0.select(&query.to_rust()?))
+        Ok(self.report().select(&query.to_rust()?))
     }
 
     #[wasm_bindgen(js_name = filteredMatches)]
     pub fn filtered_matches(&self, search: &str) -> Fallible<Ts<FilteredMatches>> {
-        Ok(self.0.filtered_matches(search).into_ts()?)
+        Ok(self.report().filtered_matches(search).into_ts()?)
     }
 
     pub fn headings(&self, adjustment: Ts<Adjustment>) -> Fallible<Vec<Ts<Heading>>> {
-        each_to_ts(self.0.headings(adjustment.to_rust()?))
+        each_to_ts(self.report().headings(adjustment.to_rust()?))
     }
 
     pub fn rows(&self, features: &[u32], adjustment: Ts<Adjustment>) -> Fallible<Vec<Ts<ListedRow>>> {
-        each_to_ts(self.0.rows(features, adjustment.to_rust()?))
+        each_to_ts(self.report().rows(features, adjustment.to_rust()?))
     }
 
     pub fn detail(&self, feature: usize) -> Fallible<Ts<FeatureDetail>> {
-        Ok(self.0.detail(feature).into_ts()?)
+        Ok(self.report().detail(feature).into_ts()?)
     }
 
     /// The tested feature of this name, which lets a selection outlast a change of settings.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.0.outline.features.iter().position(|feature| feature.name == name)
+        self.report().outline.features.iter().position(|feature| feature.name == name)
     }
 
     pub fn tsv(&self, adjustment: Ts<Adjustment>) -> Fallible<Vec<u8>> {
         let mut bytes = Vec::new();
-        write_tsv(&self.0, adjustment.to_rust()?, Names::SafeInSpreadsheets, &mut bytes)?;
+        self.analysis.write_tsv(adjustment.to_rust()?, Names::SafeInSpreadsheets, &mut bytes)?;
         Ok(bytes)
     }
 
     pub fn svg(&self, chart: Ts<Chart>, width: f64) -> Fallible<String> {
-        Ok(plot::svg(&self.0, &chart.to_rust()?, width))
+        Ok(plot::svg(&*chart.to_rust()?.picture(self.report()), width))
     }
 
-    /// Sizes the canvas and draws on it.
     pub fn draw(&self, canvas: HtmlCanvasElement, chart: Ts<Chart>, look: Ts<Look>) -> Fallible<Drawing> {
-        let (chart, look) = (chart.to_rust()?, look.to_rust()?);
-        let height = chart.height(look.width);
-        canvas.set_width((look.width * look.scale).round() as u32);
-        canvas.set_height((height * look.scale).round() as u32);
-        let backend = CanvasBackend::with_canvas_object(canvas)
-            .ok_or_else(|| JsError::new("The browser gave no canvas to draw on."))?;
-        let drawn = chart.draw(&self.0, backend, look);
-        let spots = drawn
-            .spots
-            .iter()
-            .flat_map(|(feature, at)| [*feature as f64, at.left, at.top, at.right, at.bottom]);
-        Ok(Drawing {
-            spots: spots.map(|number| number as f32).collect(),
-            frame: drawn.frame.map(|frame| frame.into_ts()).transpose()?,
-            description: drawn.description,
-            height,
-        })
+        draw(&*chart.to_rust()?.picture(self.report()), canvas, look)
     }
 }

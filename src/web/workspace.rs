@@ -8,13 +8,15 @@ use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::{Fallible, pack, unpack};
+use super::{Fallible, each_to_ts, pack, unpack};
 use crate::analysis::{Batch, Plan, Spec};
+use crate::exhibit::{Exhibit, calibration, scales};
 use crate::formats::{self, Choices, Overview, SharedSource, Source};
+use crate::prepare::{self, Contrast, Kinship};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
-const SLICE: u64 = 1 << 23;
+const SLICE: u64 = 1 << 21;
 
 #[wasm_bindgen(typescript_custom_section)]
 const SLICED_FILE: &str = "
@@ -123,16 +125,59 @@ impl Workspace {
         Ok(reading.overview.into_ts()?)
     }
 
-    /// The packed outline, then each packed batch.
-    pub fn plan(&self, spec: Ts<Spec>) -> Fallible<Vec<Uint8Array>> {
-        let study = self
-            .study
+    fn study(&self) -> Fallible<&Study> {
+        self.study
             .as_ref()
-            .ok_or_else(|| JsError::new("The files could not be read again. Add them once more."))?;
-        let Plan { outline, batches } = Plan::new(study, &spec.to_rust()?)?;
-        let packed = [pack(&outline)].into_iter().chain(batches.into_iter().map(|batch| pack(&batch)));
+            .ok_or_else(|| JsError::new("The files could not be read again. Add them once more."))
+    }
+
+    /// The packed outlines, then each packed batch.
+    pub fn plan(&self, spec: Ts<Spec>) -> Fallible<Vec<Uint8Array>> {
+        let Plan { outlines, batches } = Plan::new(self.study()?, &spec.to_rust()?)?;
+        let packed = [pack(&outlines)].into_iter().chain(batches.into_iter().map(|batch| pack(&batch)));
         packed.map(|bytes| Ok(Uint8Array::from(&bytes?[..]))).collect()
     }
+
+    /// A column by which the compared samples belong together, if there is one.
+    pub fn kinship(&self, spec: Ts<Spec>) -> Fallible<Option<Ts<Kinship>>> {
+        let (study, recipe) = (self.study()?, spec.to_rust()?.recipe);
+        let kinship = prepare::kinship(study, &recipe, &prepare::contrasts(study, &recipe)?);
+        Ok(kinship.map(|kinship| kinship.into_ts()).transpose()?)
+    }
+
+    /// The best features to divide by.
+    pub fn denominators(&self, spec: Ts<Spec>) -> Fallible<Vec<Ts<Named>>> {
+        let ranks = prepare::ranks(self.study()?, spec.to_rust()?.recipe.rank)?;
+        let features = prepare::denominators(self.study()?, &ranks, 300).into_iter();
+        each_to_ts(
+            features.map(|feature| Named { label: feature.short_name(), name: feature.name }).collect(),
+        )
+    }
+
+    #[wasm_bindgen(js_name = acrossScales)]
+    pub fn across_scales(
+        &self,
+        spec: Ts<Spec>,
+        contrast: Ts<Contrast>,
+        feature: &str,
+    ) -> Fallible<Ts<Exhibit>> {
+        Ok(scales::side_by_side(self.study()?, &spec.to_rust()?, &contrast.to_rust()?, feature)?.into_ts()?)
+    }
+
+    pub fn efficiencies(&self, confidence: f64, seed: u32) -> Fallible<Ts<Exhibit>> {
+        let study = self.study()?;
+        let bias = study
+            .bias
+            .as_ref()
+            .ok_or_else(|| JsError::new("No file gives efficiencies or mock communities."))?;
+        Ok(calibration::efficiencies(study, bias, confidence, seed).into_ts()?)
+    }
+}
+
+#[derive(serde::Serialize, Tsify)]
+pub struct Named {
+    name: String,
+    label: String,
 }
 
 #[wasm_bindgen(js_name = runBatch)]

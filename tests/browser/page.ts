@@ -103,6 +103,15 @@ export class Page {
     return this.tab.$$eval(selector, (elements) => elements.map((element) => element.textContent).join("\n"));
   }
 
+  /** Picks the grouping, and accepts the page's advice on the design. */
+  async compareBy(column: string) {
+    if (await this.tab.$(".groupings"))
+      await this.tab.locator(`::-p-xpath(//button[strong="${column}"])`).click();
+    else await this.choose("Groups from", column);
+    await this.idle();
+    if (await this.tab.$(".question")) await this.click("Continue");
+  }
+
   /** The markers and the tested features. */
   async counts() {
     await this.tab.waitForSelector("[data-testid=marker-count]");

@@ -1,7 +1,9 @@
 //! Properties of a whole analysis.
 
-use hlebox::analysis::{Report, Spec, Test};
-use hlebox::export::{Names, write_tsv};
+use std::sync::Arc;
+
+use hlebox::analysis::{Analysis, Report, Spec, Test};
+use hlebox::export::Names;
 use hlebox::numeric::random::{Purpose, stream};
 use hlebox::prepare::{Equalised, Filtered, Rarefy};
 use hlebox::stats::adjust::Adjustment;
@@ -46,9 +48,11 @@ fn uneven_depths(samples: usize, shallow: f64) -> Vec<f64> {
         .collect()
 }
 
-fn everything(report: &Report) -> String {
+fn everything(report: &Arc<Report>) -> String {
     let mut tsv = Vec::new();
-    write_tsv(report, Adjustment::Holm, Names::Verbatim, &mut tsv).unwrap();
+    Analysis { reports: vec![report.clone()] }
+        .write_tsv(Adjustment::Holm, Names::Verbatim, &mut tsv)
+        .unwrap();
     format!("{}{:?}{:?}", String::from_utf8(tsv).unwrap(), report.chance, report.outline)
 }
 

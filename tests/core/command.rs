@@ -11,6 +11,16 @@ fn every_column_matches_scipy() {
         ("counts-tss", "counts.tsv counts.samples.tsv --rarefy none"),
         ("counts-none", "counts.samples.tsv counts.tsv --rarefy none --scale none"),
         ("signed", "signed.tsv signed.samples.tsv"),
+        ("paired", "design.tsv design.samples.tsv --rarefy none --pair Pair"),
+        ("stratified", "design.tsv design.samples.tsv --rarefy none --independent --stratify Site"),
+        ("subjects", "design.tsv design.samples.tsv --rarefy none --subject Mouse"),
+        ("clr", "design.tsv design.samples.tsv --rarefy none --independent --scale clr"),
+        ("alr", "design.tsv design.samples.tsv --rarefy none --independent --scale alr --denominator ASV00"),
+        ("load", "design.tsv design.samples.tsv --rarefy none --independent --load Load"),
+        (
+            "reference",
+            "design.tsv design.samples.tsv --rarefy none --independent --denominator ASV00 --spike 500",
+        ),
     ] {
         assert_matches(
             &hlebox(&folder, &format!("analyze {words}")),
@@ -43,6 +53,8 @@ fn a_refusal_writes_no_table_and_names_the_remedy() {
         ("counts.tsv counts.samples.tsv --rank genus", "no rank “genus”"),
         ("counts.tsv counts.samples.tsv --rarefy 99999999", "fewer than 99,999,999 reads"),
         ("signed.tsv signed.samples.tsv --scale tss", "negative values"),
+        ("design.tsv design.samples.tsv", "--subject Mouse"),
+        ("design.tsv design.samples.tsv", "--independent"),
     ] {
         let outcome = hlebox(&fixtures("scipy"), &format!("analyze {words}"));
         assert!(

@@ -1,12 +1,12 @@
 //! One made-up study, in every format. `tests/fixtures/formats/generate.py` writes the files.
 
 use hlebox::analysis::Spec;
-use hlebox::cli::analyze;
+
 use hlebox::formats::{Choices, Role};
 use hlebox::prepare::{Filtered, Rarefy};
 use hlebox::study::{Kind, Rank, Study};
 
-use crate::support::{fixtures, read, read_with, study};
+use crate::support::{fixtures, read, read_with, report, study};
 
 pub fn files(names: &str) -> Vec<(&str, Vec<u8>)> {
     names.split(' ').map(|name| (name, std::fs::read(fixtures("formats").join(name)).unwrap())).collect()
@@ -16,7 +16,7 @@ pub fn files(names: &str) -> Vec<(&str, Vec<u8>)> {
 fn shares(study: &Study, rank: Option<Rank>) -> Vec<(String, Vec<f64>)> {
     let mut spec = Spec::default();
     (spec.recipe.rank, spec.recipe.rarefy) = (rank, Rarefy::None);
-    let report = analyze(study, spec).unwrap();
+    let report = report(study, &spec);
     let row = |index: usize| {
         let mut values: Vec<f64> =
             report.values_of(index).iter().map(|share| (share * 2000.0).round()).collect();
@@ -82,7 +82,7 @@ fn humann_tests_totals_by_default_and_strata_on_request() {
     let study = study(&files("humann.tsv samples.tsv"));
     let totals = shares(&study, None);
     assert_eq!((study.kind, totals.len(), totals[0].1[0]), (Kind::Other, 4, 390.0));
-    assert_eq!(analyze(&study, Spec::default()).unwrap().outline.filtered[0].1, Filtered::Remainder);
+    assert_eq!(report(&study, &Spec::default()).outline.filtered[0].1, Filtered::Remainder);
     assert_eq!(shares(&study, Some(Rank::Strata)).len(), 2);
 }
 

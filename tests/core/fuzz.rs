@@ -98,11 +98,12 @@ fn mutated_files_cause_no_panic() {
         let Some(study) = read(&files).study else { return };
         let mut spec = Spec::default();
         spec.recipe.rank = study.taxonomy.available_ranks().choose(random).copied();
-        let Ok(report) = hlebox::cli::analyze(&study, spec) else { return };
+        let Ok(analysis) = hlebox::cli::analyze(&study, &spec) else { return };
+        let report = &analysis.reports[0];
         assert!(!report.detail(0).verdict.contains("NaN") && report.headline().tested > 0);
-        plot::standard_charts(&report)
+        plot::standard_charts(report)
             .iter()
-            .for_each(|(_, chart)| assert!(!plot::svg(&report, chart, 600.0).contains("NaN\"")));
+            .for_each(|(_, chart)| assert!(!plot::svg(&*chart.picture(report), 600.0).contains("NaN\"")));
     };
     let failed: Vec<u64> =
         (0..rounds).filter(|&round| std::panic::catch_unwind(|| survives(round)).is_err()).collect();

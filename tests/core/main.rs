@@ -1,6 +1,8 @@
 mod analysis;
 mod awkward_input;
+mod bias;
 mod command;
+mod designs;
 mod formats;
 mod fuzz;
 mod long_tables;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{assert_matches, cells, hlebox, read};
+use crate::support::{assert_matches, cells, hlebox, number, read};
 
 pub fn data(folder: &str) -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
@@ -14,9 +14,12 @@ pub fn data(folder: &str) -> PathBuf {
 #[test]
 #[ignore = "needs the public data sets"]
 fn the_ibd_results_match_enumeration() {
-    for (expected, words) in
-        [("paper-95", "meta.tsv --preset paper"), ("genus-defaults", "meta.tsv --rank genus")]
-    {
+    for (expected, words) in [
+        ("paper-95", "meta.tsv --preset paper"),
+        ("genus-defaults", "meta.tsv --rank genus"),
+        ("paired-95", "meta-design.tsv --group Group --preset paper --pair Family"),
+        ("stratified-95", "meta-design.tsv --group Group --preset paper --stratify Block"),
+    ] {
         let outcome = hlebox(&data("data/ibd"), &format!("analyze data_counts.tsv {words}"));
         assert_matches(&outcome, &data("expected/ibd").join(format!("{expected}.tsv")));
     }
@@ -86,4 +89,18 @@ fn public_files_are_read_as_their_tools_wrote_them() {
         cases += 1;
     }
     assert!(cases > 0);
+}
+
+#[test]
+#[ignore = "needs the public data sets"]
+fn calibration_cuts_the_error_of_held_out_mocks_by_over_90_percent() {
+    let out = tempfile::tempdir().unwrap();
+    let words = format!(
+        "calibrate brooks2015-observed.csv --mock brooks2015-actual.csv --out {}",
+        out.path().display()
+    );
+    assert!(hlebox(&data("data/files/brooks-mock"), &words).succeeded);
+    let fit = std::fs::read_to_string(out.path().join("fit.tsv")).unwrap();
+    let error = |shares| number(cells(&fit)[shares]["mean_squared_error"]);
+    assert!(error("calibrated, held out") < 0.1 * error("observed"));
 }

@@ -1,8 +1,11 @@
 //! The fast selection against its definition: list every pair and sort.
 
+use std::slice::from_ref;
+
 use hlebox::numeric::{Pairs, Sorted};
 use hlebox::stats::Groups;
 use hlebox::stats::hodges_lehmann::{Rule, Signs};
+use hlebox::stats::paired::{self, Differences};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -62,7 +65,7 @@ proptest! {
         let effects = |a: &[f64], b: &[f64]| {
             let (groups, rule) = (Groups::new(a, b), Rule::two_sample(a.len(), b.len(), confidence));
             let signs = Signs::of(&groups);
-            ([rule.shift(&groups, signs), rule.log2_ratio(&groups, signs)], rule.p_value(signs))
+            ([rule.shift(from_ref(&groups), signs), rule.log2_ratio(from_ref(&groups), signs)], rule.p_value(signs))
         };
         let ((forward, p), (backward, swapped_p)) = (effects(&a, &b), effects(&b, &a));
         prop_assert_eq!(p, swapped_p);
@@ -72,10 +75,23 @@ proptest! {
     }
 
     #[test]
+    fn paired_fold_changes_equal_enumeration(a in finite_sample(400), b in finite_sample(400), confidence in 0.5..0.9999) {
+        let (a, b): (Vec<f64>, Vec<f64>) = a.iter().zip(&b).map(|(a, b)| (a.abs().min(1e6), b.abs().min(1e6))).unzip();
+        let both = (0..a.len()).flat_map(|i| (i..a.len()).map(move |j| (i, j)));
+        let ratios = ascending(both.map(|(i, j)| ((a[i] + a[j]) / (b[i] + b[j])).log2()));
+        let (rule, differences) = (Rule::paired(a.len(), confidence), Differences::new(&a, &b));
+        let (found, listed) = (paired::log2_ratio(&a, &b, &rule, differences.signs()), rule.interval(|rank| ratios[rank as usize]));
+        for (ours, theirs) in [(found.estimate, listed.estimate), (found.low, listed.low), (found.high, listed.high)] {
+            prop_assert!(ours == theirs || (ours - theirs).abs() < 1e-9, "{ours}, not {theirs}");
+        }
+        prop_assert_eq!(found.excludes_zero(), differences.shift(&rule, differences.signs()).excludes_zero());
+    }
+
+    #[test]
     fn the_verdict_is_p_at_most_alpha(a in finite_sample(40), b in finite_sample(40), confidence in 0.5..0.9999) {
         let (groups, rule) = (Groups::new(&a, &b), Rule::two_sample(a.len(), b.len(), confidence));
         let signs = Signs::of(&groups);
-        let marker = rule.shift(&groups, signs).excludes_zero();
+        let marker = rule.shift(from_ref(&groups), signs).excludes_zero();
         prop_assert_eq!(marker, rule.p_value(signs) <= 1.0 - confidence);
         prop_assert_eq!(marker, rule.is_marker(signs));
     }
@@ -86,5 +102,8 @@ fn counts_past_32_bits_do_not_overflow() {
     let a: Vec<f64> = (0..70_001).map(|value| f64::from(value) + 0.5).collect();
     let b: Vec<f64> = (0..70_001).map(f64::from).collect();
     let groups = Groups::new(&a, &b);
-    assert_eq!(Rule::two_sample(a.len(), b.len(), 0.95).shift(&groups, Signs::of(&groups)).estimate, 0.5);
+    assert_eq!(
+        Rule::two_sample(a.len(), b.len(), 0.95).shift(from_ref(&groups), Signs::of(&groups)).estimate,
+        0.5
+    );
 }

@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use hlebox::analysis::{Report, Spec};
 use hlebox::formats::{self, Choices, MemorySource, Reading};
+use hlebox::prepare::Recipe;
 use hlebox::study::Study;
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
@@ -31,8 +33,18 @@ pub fn study<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Study {
     reading.study.expect("a feature table")
 }
 
-pub fn analyze(table: &str, metadata: &str, spec: Spec) -> Report {
-    hlebox::cli::analyze(&study(&[("table.tsv", table), ("samples.tsv", metadata)]), spec).unwrap()
+pub fn analyze(table: &str, metadata: &str, spec: Spec) -> Arc<Report> {
+    report(&study(&[("table.tsv", table), ("samples.tsv", metadata)]), &spec)
+}
+
+pub fn report(study: &Study, spec: &Spec) -> Arc<Report> {
+    hlebox::cli::analyze(study, spec).unwrap().reports.remove(0)
+}
+
+pub fn spec_with(change: impl FnOnce(&mut Recipe)) -> Spec {
+    let mut spec = Spec::default();
+    change(&mut spec.recipe);
+    spec
 }
 
 /// A table with a row for each feature, named `F0`…, and samples named `S0`….

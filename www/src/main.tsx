@@ -5,6 +5,7 @@ import "./styles/shell.css";
 import "./styles/data.css";
 import "./styles/results.css";
 import "./styles/table.css";
+import "./styles/exhibit.css";
 import { App } from "./views/App";
 
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,9 +1,11 @@
 //! Putting the parts together as one study.
 
+mod bias;
 mod lineages;
 mod samples;
 mod tree;
 
+use self::bias::BiasFile;
 use super::grid::{TextTable, numbers};
 use super::join::IdPlace;
 use super::matrix::Matrix;
@@ -26,6 +28,7 @@ struct Companions {
     metadata: Vec<Pending>,
     taxonomies: Vec<Pending>,
     trees: Vec<(usize, Tree)>,
+    biases: Vec<(usize, BiasFile)>,
 }
 
 struct Assembly<'a> {
@@ -48,7 +51,6 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
             file: part.file,
             format: part.format,
             role,
-
             id_column: None,
             id_options: Vec::new(),
             notes: Vec::new(),
@@ -68,6 +70,15 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                 (Content::Grid(grid), Role::Taxonomy) => {
                     companions.taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
                 }
+                (Content::Grid(grid), Role::Efficiencies) => {
+                    companions.biases.push((index, BiasFile::Efficiencies(grid.into_text_table()?)));
+                }
+                (Content::Grid(grid), Role::Mock) => {
+                    companions
+                        .biases
+                        .push((index, BiasFile::Mock(grid.into_matrix(None, choices.decimal_mark)?.into())));
+                }
+                (Content::Matrix(read), Role::Mock) => companions.biases.push((index, BiasFile::Mock(read))),
                 (Content::Matrix(read), Role::Table) => matrix = Some((index, *read)),
                 (Content::Tree(tree), Role::Tree) => companions.trees.push((index, tree)),
                 _ if choices.role(&name).is_none() => {
@@ -130,7 +141,7 @@ impl Assembly<'_> {
         &mut self,
         part: usize,
         mut matrix: Matrix,
-        Companions { metadata, taxonomies, trees }: Companions,
+        Companions { metadata, taxonomies, trees, biases }: Companions,
     ) -> Result<(Study, StudySummary), ReadError> {
         let samples_in = self.choices.samples_in.unwrap_or_else(|| self.sample_axis(&matrix, &metadata));
         let summary = &mut self.parts[part];
@@ -157,7 +168,8 @@ impl Assembly<'_> {
             return Err(ReadError::NoIdColumn(corner));
         }
         let tree = self.tree(&table.features, trees);
-        let study = Study { table, kind, taxonomy, metadata: described.metadata, tree };
+        let bias = self.bias(&table, &taxonomy, biases);
+        let study = Study { table, kind, taxonomy, metadata: described.metadata, tree, bias };
         let summary = StudySummary::new(&study, samples_in, described.metadata_only, described.mismatch);
         Ok((study, summary))
     }

@@ -2,7 +2,7 @@
 
 import { proxy } from "comlink";
 import { Gathering, type Overview, type Results, type Spec } from "./core";
-import { forEach, lead } from "./pool";
+import { forEach, lead, type Task } from "./pool";
 import type { Inputs } from "./worker";
 
 export interface Job {
@@ -23,6 +23,14 @@ export async function read(inputs: Inputs, job: Job): Promise<Overview> {
   return overview;
 }
 
+/** Runs a task on the worker that holds the study, which reads it again if it has lost it. */
+export async function withStudy<T>(inputs: Inputs, job: Job, task: Task<T>): Promise<T> {
+  if (held?.inputs !== inputs || held.generation !== lead.generation) await read(inputs, job);
+  const answer = await lead.run(task);
+  job.signal.throwIfAborted();
+  return answer;
+}
+
 export interface Analysis {
   results: Results;
   /** Adds the chance count to the results. */
@@ -30,12 +38,10 @@ export interface Analysis {
 }
 
 export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
-  if (held?.inputs !== inputs || held.generation !== lead.generation) await read(inputs, job);
   job.report("Preparing the table");
-  const [outline, ...batches] = await lead.run((api) => api.plan(spec));
-  job.signal.throwIfAborted();
+  const [outlines, ...batches] = await withStudy(inputs, job, (api) => api.plan(spec));
 
-  const gathering = new Gathering(spec, outline as Uint8Array);
+  const gathering = new Gathering(spec, outlines as Uint8Array);
   let done = 0;
   let isOpen = true;
   try {
@@ -55,11 +61,11 @@ export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Ana
 }
 
 async function countChance(results: Results, batches: Uint8Array[], job: Job): Promise<void> {
-  const tallies: number[] = [];
+  const tallies: number[][] = [];
   let done = 0;
-  await forEach(batches, job.signal, async (api, batch) => {
-    tallies.push(...(await api.shuffleBatch(batch)));
+  await forEach(batches, job.signal, async (api, batch, index) => {
+    tallies[index] = [...(await api.shuffleBatch(batch))];
     job.report("Shuffling labels for the chance count", ++done / batches.length);
   });
-  results.setChance(Uint32Array.from(tallies));
+  results.setChance(Uint32Array.from(tallies.flat()));
 }

@@ -8,7 +8,7 @@ import CoreWorker from "./worker?worker&inline";
 /** A worker stopped without an answer, most likely for lack of memory. It has been replaced. */
 export class Crash extends Error {}
 
-type Task<T> = (api: Remote<WorkerApi>) => Promise<T>;
+export type Task<T> = (api: Remote<WorkerApi>) => Promise<T>;
 
 /** One worker, started again whenever it crashes or is stopped. */
 export class Slot {

@@ -3,6 +3,7 @@
 import { expose, transfer } from "comlink";
 import {
   type Choices,
+  type Contrast,
   initSync,
   type Overview,
   runBatch,
@@ -54,6 +55,12 @@ const api = {
       packed.map((bytes) => bytes.buffer),
     );
   },
+
+  kinship: (spec: Spec) => workspace.kinship(spec),
+  denominators: (spec: Spec) => workspace.denominators(spec),
+  acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>
+    workspace.acrossScales(spec, contrast, feature),
+  efficiencies: (confidence: number, seed: number) => workspace.efficiencies(confidence, seed),
 
   runBatch,
   shuffleBatch,

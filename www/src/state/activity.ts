@@ -1,18 +1,28 @@
-// The one job that is running, and what went wrong last.
+// The jobs that are running, and what went wrong last.
 
 import { signal } from "@preact/signals";
 import { compiled } from "../engine/core";
 import type { Job } from "../engine/jobs";
 import { Crash, stopBusyWorkers } from "../engine/pool";
 
-export const activity = signal<{ label: string; fraction?: number } | undefined>(undefined);
+interface Progress {
+  label: string;
+  fraction?: number;
+}
+
+export const activity = signal<Progress | undefined>(undefined);
 export const problems = signal<string[]>([]);
 
 const CRASHED =
   "The computation stopped, most likely because the browser ran out of memory. Your files and settings are " +
   "still here. Try a smaller table or a coarser rank, or use the hlebox command for very large tables.";
 
-let current: AbortController | undefined;
+/** A job for each purpose, such as the analysis or a simulation. */
+const running = new Map<string, { control: AbortController; progress?: Progress }>();
+
+function showProgress(): void {
+  activity.value = [...running.values()].find(({ progress }) => progress)?.progress;
+}
 
 compiled.catch(() => {
   problems.value = [
@@ -20,29 +30,33 @@ compiled.catch(() => {
   ];
 });
 
-/** Runs a job in place of the last one, whose late results are then never shown. */
-export async function perform(work: (job: Job) => Promise<void>): Promise<void> {
-  current?.abort();
-  const own = new AbortController();
-  current = own;
+/** Runs a job in place of the last one for its purpose, whose late results are then never shown. */
+export async function perform(work: (job: Job) => Promise<void>, purpose = "analysis"): Promise<void> {
+  abandon(purpose);
+  const own: { control: AbortController; progress?: Progress } = { control: new AbortController() };
+  running.set(purpose, own);
   const report: Job["report"] = (label, fraction) => {
-    if (current === own) activity.value = { label, fraction };
+    own.progress = { label, fraction };
+    showProgress();
   };
   try {
     await compiled;
-    await work({ signal: own.signal, report });
+    await work({ signal: own.control.signal, report });
   } catch (error) {
-    if (!own.signal.aborted) problems.value = [error instanceof Crash ? CRASHED : (error as Error).message];
-    own.abort();
+    if (!own.control.signal.aborted)
+      problems.value = [error instanceof Crash ? CRASHED : (error as Error).message];
+    own.control.abort();
   } finally {
-    if (current === own) {
-      current = undefined;
-      activity.value = undefined;
-    }
+    if (running.get(purpose) === own) running.delete(purpose);
+    showProgress();
   }
 }
 
+export function abandon(purpose: string): void {
+  running.get(purpose)?.control.abort();
+}
+
 export function cancel(): void {
-  current?.abort();
+  for (const purpose of running.keys()) abandon(purpose);
   stopBusyWorkers();
 }

@@ -2,14 +2,17 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import {
+  type Contrast,
+  type Design,
   defaultSpec,
+  type Kinship,
   type Recipe,
   type Results,
   type Spec,
   type StudySummary,
   type Summary,
 } from "../engine/core";
-import { analyze, type Job } from "../engine/jobs";
+import { type Analysis, analyze, type Job, withStudy } from "../engine/jobs";
 import { Crash } from "../engine/pool";
 import type { Inputs } from "../engine/worker";
 import { perform, problems } from "./activity";
@@ -21,14 +24,20 @@ export interface Session {
 
 /** Set once there is a study. */
 export const session = signal<Session | undefined>(undefined);
+/** Seen through the contrast on show. */
 export const results = signal<Results | undefined>(undefined);
 export const summary = signal<Summary | undefined>(undefined);
 /** Why the settings give no result. */
 export const refusal = signal<string | undefined>(undefined);
+/** A column by which the samples belong together. No result is shown until the user says how to treat it. */
+export const kinship = signal<Kinship | undefined>(undefined);
 
-const analysed = signal<Session | undefined>(undefined);
-/** Whether the results on show belong to other settings than the present ones. */
+/** What the results on show came from. */
+export const analysed = signal<Session | undefined>(undefined);
 export const isStale = computed(() => analysed.value !== session.value);
+export const question = computed(() =>
+  analysed.value?.spec.recipe.design.units === "unsaid" ? kinship.value : undefined,
+);
 
 function show(next: Results | undefined, from?: Session, reason?: string): void {
   const last = results.peek();
@@ -42,21 +51,38 @@ function show(next: Results | undefined, from?: Session, reason?: string): void 
   if (last) setTimeout(() => last.free());
 }
 
+/** The results through the contrast on show, or their first. The caller frees them. */
+export function throughShown(all: Results): Results {
+  const { test = "", reference = "" } = summary.peek()?.contrast ?? {};
+  return all.through(test, reference);
+}
+
+export function showContrast({ test, reference }: Contrast): void {
+  show(results.value?.through(test, reference), analysed.value);
+}
+
 export async function runAnalysis(job: Job): Promise<void> {
   const wanted = session.value;
   if (!wanted?.spec.recipe.group) return;
+  const { inputs, spec } = wanted;
+  let analysis: Analysis | undefined;
   try {
-    const analysis = await analyze(wanted.inputs, wanted.spec, job);
-    show(analysis.results, wanted);
+    job.report("Preparing the table");
+    kinship.value = await withStudy(inputs, job, (api) => api.kinship(spec));
+    if (kinship.value && spec.recipe.design.units === "unsaid") return show(undefined, wanted);
+    analysis = await analyze(inputs, spec, job);
+    show(throughShown(analysis.results), wanted);
     // The chart is painted before the workers take the cores again.
     await new Promise((resolve) =>
       document.hidden ? resolve(0) : requestAnimationFrame(() => setTimeout(resolve)),
     );
     await analysis.countChance(job);
-    summary.value = analysis.results.summary();
+    summary.value = results.value?.summary();
   } catch (error) {
     if (job.signal.aborted || error instanceof Crash) throw error;
     show(undefined, wanted, (error as Error).message);
+  } finally {
+    analysis?.results.free();
   }
 }
 
@@ -66,22 +92,42 @@ export function rerun(): void {
 }
 
 /** Takes on another study, or none, keeping the settings that still apply to it. */
-export function adoptStudy(inputs: Inputs, study: StudySummary | undefined): void {
+export function adoptStudy(inputs: Inputs, study: StudySummary | undefined, isSameTable = false): void {
   const spec = session.value?.spec ?? (study && defaultSpec());
   show(undefined);
-  session.value = spec && study && { inputs, spec: { ...spec, recipe: fitted(spec.recipe, study) } };
+  session.value = spec &&
+    study && { inputs, spec: { ...spec, recipe: fitted(spec.recipe, study, isSameTable) } };
 }
 
-function fitted(recipe: Recipe, study: StudySummary): Recipe {
-  const column = study.columns.find(({ name }) => name === recipe.group);
-  const label = (wanted?: string) => column?.groups.find(({ label }) => label === wanted)?.label;
-  return {
+export const unitsColumn = ({ units }: Design): string | undefined =>
+  typeof units === "object" ? Object.values(units)[0] : undefined;
+
+function fitted(recipe: Recipe, study: StudySummary, isSameTable: boolean): Recipe {
+  const column = (wanted?: string) => study.columns.find(({ name }) => name === wanted);
+  const label = (wanted?: string, of = recipe.group) =>
+    column(of)?.groups.find(({ label }) => label === wanted)?.label;
+  const { design } = recipe;
+  // That samples are independent was said of these files, and is asked again of others.
+  const units = column(unitsColumn(design)) ? design.units : "unsaid";
+  const fitting = {
     ...recipe,
-    group: column?.name ?? study.grouping,
+    group: column(recipe.group)?.name ?? study.grouping,
     reference: label(recipe.reference),
     test: label(recipe.test),
+    subset: recipe.subset.filter(([name, wanted]) => label(wanted, name)),
+    design: { ...design, units, strata: design.strata.filter(column) },
     rank: study.ranks.find((rank) => rank === recipe.rank),
     rarefy: typeof recipe.rarefy === "object" && study.kind !== "counts" ? "auto" : recipe.rarefy,
+    load: column(recipe.load)?.name,
+  } satisfies Recipe;
+  if (isSameTable) return fitting;
+  const scale = recipe.scale === "clr" || recipe.scale === "none" ? recipe.scale : undefined;
+  return {
+    ...fitting,
+    design: { ...fitting.design, units: "unsaid" },
+    scale,
+    denominator: undefined,
+    spike: undefined,
   };
 }
 
@@ -95,6 +141,19 @@ export function changeRecipe(change: Partial<Recipe>): void {
   if (session.value) changeSpec({ recipe: { ...session.value.spec.recipe, ...change } });
 }
 
+export function changeDesign(change: Partial<Design>): void {
+  if (session.value) changeRecipe({ design: { ...session.value.spec.recipe.design, ...change } });
+}
+
+/** Pairs and subjects relate to the groups, so another grouping is asked about afresh. */
 export function chooseGrouping(group: string): void {
-  changeRecipe({ group, reference: undefined, test: undefined });
+  const design = session.value?.spec.recipe.design;
+  if (!design) return;
+  const strata = design.strata.filter((name) => name !== group);
+  changeRecipe({
+    group,
+    reference: undefined,
+    test: undefined,
+    design: { ...design, units: "unsaid", strata },
+  });
 }

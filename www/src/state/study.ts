@@ -17,6 +17,7 @@ const NO_CHOICES: Choices = {
   decimalMark: undefined,
   exactIds: false,
 };
+const EXAMPLE_UNITS = { pairs: "Household" };
 const NOTHING: Inputs = { files: [], choices: NO_CHOICES };
 
 export const inputs = signal(NOTHING);
@@ -59,7 +60,9 @@ export function load(next: Inputs, thenShowResults: boolean): void {
       if (!isSameTable) resetView();
       inputs.value = next;
       overview.value = found;
-      adoptStudy(next, found.study);
+      adoptStudy(next, found.study, isSameTable);
+      if (isExample.value && session.value && !isSameTable)
+        session.value.spec.recipe.design.units = EXAMPLE_UNITS;
       const remarks = thenShowResults ? unusedNewFiles(next, found) : [];
       problems.value = [
         ...failures(found.parts),

@@ -13,7 +13,9 @@ const FIRST_QUERY: Query = {
   adjustment: "none",
 };
 
-export const tab = signal<"data" | "results">("results");
+export type Tab = "data" | "results" | "calibration";
+
+export const tab = signal<Tab>("results");
 export const query = signal(FIRST_QUERY);
 export const adjustment = computed(() => query.value.adjustment);
 export const logAxis = signal(true);
@@ -21,12 +23,22 @@ export const logAxis = signal(true);
 /** Kept by name, so that it outlasts a change of settings. */
 const selectedName = signal<string | undefined>(undefined);
 
-/** The query, less a rank that the present results lack. */
+/** The factor of bias that the tipping chart picks out. */
+export const biasFactor = signal(2);
+
+/** The query, less a rank or a filter that the present results lack. */
 export const activeQuery = computed((): Query => {
-  const { rank } = query.value;
-  return rank && !summary.value?.ranks.some((count) => count.rank === rank)
-    ? { ...query.value, rank: undefined }
-    : query.value;
+  const { rank, show } = query.value;
+  const { ranks = [], tests = [], has_tipping_points } = summary.value ?? {};
+  const isGone =
+    typeof show === "object" &&
+    (("survives" in show && !has_tipping_points) ||
+      ("significant" in show && !tests.some(([test]) => test === show.significant)));
+  return {
+    ...query.value,
+    rank: ranks.find((count) => count.rank === rank)?.rank,
+    show: isGone ? "all" : show,
+  };
 });
 
 /** The features in the table, in its order. */

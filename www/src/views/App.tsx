@@ -1,10 +1,10 @@
 import { useRef } from "preact/hooks";
 import { session } from "../state/analysis";
-import { addFiles, isExample, overview, startOver } from "../state/study";
-import { isDark, tab } from "../state/view";
+import { addFiles, isExample, overview, startOver, study } from "../state/study";
+import { isDark, type Tab, tab } from "../state/view";
 import { WhatWasRead } from "./data/WhatWasRead";
 import { useFileIntake } from "./intake";
-import { Segments } from "./parts/controls";
+import { type Option, Segments } from "./parts/controls";
 import { Icon, Logo } from "./parts/Icon";
 import { ResultsView } from "./results/ResultsView";
 import { Start } from "./Start";
@@ -15,6 +15,10 @@ export function App() {
   const browse = () => picker.current?.click();
   const isDragging = useFileIntake();
   const hasResults = session.value?.spec.recipe.group !== undefined;
+  const tabs: Option<Tab>[] = [["data", "What was read"]];
+  if (hasResults) tabs.push(["results", "Results"]);
+  if (study.value?.has_bias) tabs.push(["calibration", "Calibration"]);
+  const shown = tabs.some(([own]) => own === tab.value) ? tab.value : "data";
   return (
     <>
       <header class="masthead">
@@ -25,11 +29,8 @@ export function App() {
           <nav aria-label="Analysis">
             <Segments
               label="View"
-              value={hasResults ? tab.value : "data"}
-              options={[
-                ["data", "What was read"] as const,
-                ...(hasResults ? [["results", "Results"] as const] : []),
-              ]}
+              value={shown}
+              options={tabs}
               onChange={(next) => {
                 tab.value = next;
               }}
@@ -77,7 +78,7 @@ export function App() {
         <Problems />
         {!overview.value ? (
           <Start browse={browse} />
-        ) : hasResults && tab.value === "results" ? (
+        ) : shown !== "data" ? (
           <ResultsView />
         ) : (
           <WhatWasRead browse={browse} />

@@ -9,6 +9,8 @@ const ROLES: Record<Role, string> = {
   metadata: "Sample metadata",
   taxonomy: "Taxonomy",
   tree: "Tree",
+  efficiencies: "Efficiencies",
+  mock: "Known mock composition",
   unused: "Not used",
 };
 

@@ -127,3 +127,49 @@ export function Check({
 
 /** Options whose labels are their values. */
 export const plainOptions = (labels: string[]): Option<string>[] => labels.map((label) => [label, label]);
+
+interface SliderProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  step: number;
+  /** The value in words. */
+  text: string;
+  onChange(value: number): void;
+}
+
+export function Slider({ label, text, onChange, ...range }: SliderProps) {
+  const id = useId();
+  return (
+    <div class="slider">
+      <label for={id}>{label}</label>
+      <span aria-hidden="true">{text}</span>
+      <input
+        id={id}
+        type="range"
+        aria-valuetext={text}
+        {...range}
+        onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
+      />
+    </div>
+  );
+}
+
+export function TextField({
+  value,
+  onChange,
+  ...field
+}: FieldProps & { value: string; onChange(value: string): void }) {
+  const id = useId();
+  return (
+    <Field id={id} {...field}>
+      <input
+        id={id}
+        type="text"
+        value={value}
+        onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      />
+    </Field>
+  );
+}

@@ -7,3 +7,12 @@ export const grouped = (value: number) => (Math.abs(value) < 100 ? threeDigits :
 export const counted = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const rankName = (rank: Rank) =>
   rank === "asv" ? "ASV" : rank.charAt(0).toUpperCase() + rank.slice(1);
+
+/** Three significant digits, or the whole number. */
+export function rounded(value: number): string {
+  if (Number.isNaN(value)) return "NA";
+  return (value !== 0 && Math.abs(value) < 1e-4 ? value.toExponential(1) : grouped(value)).replaceAll(
+    "-",
+    "−",
+  );
+}

@@ -1,26 +1,22 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import {
-  type Chart,
-  type Results,
-  type Summary,
-  type Test,
-  tests,
-  type VolcanoForm,
-} from "../../engine/core";
-import { activeQuery, adjustment, logAxis } from "../../state/view";
-import { Check, type Option, Segments, Select } from "../parts/controls";
+import type { Chart, Results, Summary, Test, VolcanoForm } from "../../engine/core";
+import { activeQuery, adjustment, biasFactor, changeQuery, logAxis } from "../../state/view";
+import type { Zoom } from "../charts/Canvas";
+import { chartOf } from "../charts/drawable";
+import { SaveChart } from "../charts/SaveChart";
+import { Check, type Option, Segments, Select, Slider } from "../parts/controls";
 import { grouped } from "../parts/words";
-import { ChartCanvas, type Zoom } from "./ChartCanvas";
-import { SaveChart } from "./SaveChart";
+import { ChartCanvas } from "./ChartCanvas";
 
-type View = "volcano" | "forest" | "boxes";
+type View = "volcano" | "forest" | "boxes" | "tipping";
 
 const VIEWS: Option<View>[] = [
   ["volcano", "Volcano"],
   ["forest", "Forest"],
   ["boxes", "HLE-boxes"],
+  ["tipping", "Tipping points"],
 ];
 const PAGE_SIZES = { forest: 24, boxes: 12 };
 const USUAL_TESTS: Record<VolcanoForm, Test> = { effect: "hle", delta: "mwu", prevalence: "presence" };
@@ -38,6 +34,8 @@ export function Charts(props: Props) {
     <section class="card charts" aria-label="Charts">
       {view.value === "volcano" ? (
         <Volcano {...props} />
+      ) : view.value === "tipping" ? (
+        <Tipping {...props} />
       ) : (
         <Markers key={view.value} {...props} kind={view.value} />
       )}
@@ -65,7 +63,7 @@ function Toolbar({
             view.value = next;
           }}
         />
-        {chart && <SaveChart results={results} chart={chart} name={view.value} width={900} />}
+        {chart && <SaveChart drawable={chartOf(results, chart)} name={view.value} width={900} />}
       </div>
       <div class="toolbar options">{children}</div>
     </>
@@ -74,7 +72,8 @@ function Toolbar({
 
 function Volcano({ results, summary }: Props) {
   const { form, test } =
-    summary.signed && axes.value.form === "prevalence"
+    (summary.signed && axes.value.form === "prevalence") ||
+    !summary.tests.some(([test]) => test === axes.value.test)
       ? ({ form: "effect", test: "hle" } as const)
       : axes.value;
   const [zoomed, setZoomed] = useState<{ zoom?: Zoom; of: unknown[] }>();
@@ -103,7 +102,7 @@ function Volcano({ results, summary }: Props) {
           label="Test"
           layout="inline"
           value={test}
-          options={tests().map(({ test, name }) => [test, name])}
+          options={summary.tests}
           onChange={(test) => {
             axes.value = { form, test };
           }}
@@ -121,8 +120,54 @@ function Volcano({ results, summary }: Props) {
   );
 }
 
+function Tipping({ results, summary }: Props) {
+  if (!summary.has_tipping_points) {
+    return (
+      <>
+        <Toolbar results={results} />
+        <p class="empty">
+          Tipping points ask what total load could do to a share, so only shares and plain amounts have them.
+        </p>
+      </>
+    );
+  }
+  const factor = biasFactor.value;
+  const chart: Chart = { tipping: { factor } };
+  const { show } = activeQuery.value;
+  const isListing = typeof show === "object" && "survives" in show;
+  const move = (log: number) => {
+    biasFactor.value = Number((10 ** log).toPrecision(3));
+    if (isListing) changeQuery({ show: { survives: biasFactor.value } });
+  };
+  return (
+    <>
+      <Toolbar results={results} chart={chart}>
+        <Slider
+          label="Plausible difference, either way"
+          text={`${factor}×`}
+          value={Math.log10(factor)}
+          min={0}
+          max={1}
+          step={0.01}
+          onChange={move}
+        />
+        <Check
+          label="List only the survivors"
+          checked={isListing}
+          onChange={(only) => changeQuery({ show: only ? { survives: factor } : "all" })}
+        />
+      </Toolbar>
+      <ChartCanvas results={results} chart={chart} />
+      <p class="hint">
+        Reads show shares, not amounts. If one group has fewer microbes in all, or ones that are measured less
+        efficiently, every share in it looks too high by that factor.
+      </p>
+    </>
+  );
+}
+
 /** The markers that the table lists, in its order, a page at a time. */
-function Markers({ results, kind }: Props & { kind: "forest" | "boxes" }) {
+function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" }) {
   const [wanted, setPage] = useState(0);
   const { show } = activeQuery.value;
   const markers = results.select({ ...activeQuery.value, show: show === "all" ? "markers" : show });
@@ -146,7 +191,7 @@ function Markers({ results, kind }: Props & { kind: "forest" | "boxes" }) {
           {show === "all" ? "Markers" : "Features"} {grouped(page * size + 1)} to{" "}
           {grouped(page * size + features.length)} of {grouped(markers.length)}, as the table ranks them
         </span>
-        {kind === "boxes" && <LogAxisCheck />}
+        {kind === "boxes" && summary.positive && <LogAxisCheck />}
         <div class="row end">
           <button type="button" disabled={page === 0} onClick={() => setPage(page - 1)}>
             Previous

@@ -1,14 +1,46 @@
-import type { Chart, Results, Summary } from "../../engine/core";
+import { signal } from "@preact/signals";
+import type { Chart, Contrast, Results, Summary } from "../../engine/core";
+import { withStudy } from "../../engine/jobs";
+import { changeRecipe, type Session } from "../../state/analysis";
+import { useJob } from "../../state/job";
 import { logAxis, selected } from "../../state/view";
+import { chartOf } from "../charts/drawable";
+import { JobExhibit } from "../charts/ExhibitView";
+import { SaveChart } from "../charts/SaveChart";
 import { rankName } from "../parts/words";
 import { ChartCanvas } from "./ChartCanvas";
 import { LogAxisCheck } from "./Charts";
-import { SaveChart } from "./SaveChart";
 
-export function FeaturePanel({ results, summary }: { results: Results; summary: Summary }) {
+const showsScales = signal(false);
+
+function Scales({ session, contrast, name }: { session: Session; contrast: Contrast; name: string }) {
+  const outcome = useJob("scales", [session, JSON.stringify(contrast), name], (job) => {
+    job.report("Trying each scale");
+    return withStudy(session.inputs, job, (api) => api.acrossScales(session.spec, contrast, name));
+  });
+  const scale = session.spec.recipe.scale === "reference" ? "reference" : "alr";
+  return (
+    <JobExhibit title="On each scale" outcome={outcome}>
+      <button type="button" class="link" onClick={() => changeRecipe({ scale, denominator: name })}>
+        Use this feature as the reference
+      </button>
+    </JobExhibit>
+  );
+}
+
+export function FeaturePanel({
+  results,
+  summary,
+  session,
+}: {
+  results: Results;
+  summary: Summary;
+  session: Session;
+}) {
   const feature = selected.value;
   if (feature === undefined) return null;
-  const { shortName, name, rank, lineage, direction, verdict, facts, tests } = results.detail(feature);
+  const { shortName, name, rank, lineage, direction, verdict, tipping, facts, tests } =
+    results.detail(feature);
   const chart: Chart = { boxes: { features: [feature], log: logAxis.value } };
   return (
     <section class="card feature" aria-label="Selected feature">
@@ -23,12 +55,25 @@ export function FeaturePanel({ results, summary }: { results: Results; summary: 
         <p class="hint">{lineage.join(" › ")}</p>
         <p class="hint full-name">{name}</p>
       </details>
-      <p class="verdict">{verdict}</p>
+      <p class="verdict">
+        {verdict} {tipping}
+      </p>
       <ChartCanvas results={results} chart={chart} />
       <div class="toolbar">
-        {!summary.signed && <LogAxisCheck />}
-        <SaveChart results={results} chart={chart} name="feature" width={420} />
+        {summary.positive && <LogAxisCheck />}
+        <SaveChart drawable={chartOf(results, chart)} name="feature" width={420} />
       </div>
+      {!summary.signed && (
+        <details
+          open={showsScales.value}
+          onToggle={({ currentTarget }) => {
+            showsScales.value = currentTarget.open;
+          }}
+        >
+          <summary>Its effect on each scale</summary>
+          {showsScales.value && <Scales session={session} contrast={summary.contrast} name={name} />}
+        </details>
+      )}
       <dl class="facts">
         {facts.map(([label, value]) => (
           <div key={label}>

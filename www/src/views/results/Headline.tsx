@@ -1,6 +1,8 @@
 import type { Summary } from "../../engine/core";
+import { changeDesign, session } from "../../state/analysis";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
+import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
 import { counted, grouped, rankName } from "../parts/words";
 
@@ -18,7 +20,7 @@ function Count({ value, testId }: { value: number; testId: string }) {
   );
 }
 
-export function Headline({ summary: { headline, ranks } }: { summary: Summary }) {
+export function Headline({ summary: { headline, ranks, uneven } }: { summary: Summary }) {
   const readingWarnings =
     overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
   return (
@@ -32,7 +34,30 @@ export function Headline({ summary: { headline, ranks } }: { summary: Summary })
           {headline.chance ?? "Counting how many would by chance…"} {headline.control}
         </p>
       </div>
-      <Notes notes={headline.cautions} />
+      <Notes notes={[{ warning: false, text: headline.basis }, ...headline.cautions]} />
+      {uneven.length > 0 && (
+        <ul class="notes">
+          {uneven.map(({ column, text, can_stratify }) => (
+            <li key={column} class="warning">
+              <Icon name="warning" />
+              <span>
+                {text}{" "}
+                {can_stratify && (
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() =>
+                      changeDesign({ strata: [...(session.value?.spec.recipe.design.strata ?? []), column] })
+                    }
+                  >
+                    Stratify by {column}
+                  </button>
+                )}
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
       {readingWarnings > 0 && (
         <button
           type="button"

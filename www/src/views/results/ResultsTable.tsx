@@ -1,13 +1,6 @@
 import { signal } from "@preact/signals";
-import {
-  type Adjustment,
-  type Heading,
-  type Results,
-  type Show,
-  type Summary,
-  tests,
-} from "../../engine/core";
-import { adjustment, changeQuery, listed, query } from "../../state/view";
+import type { Adjustment, Heading, Results, Show, Summary } from "../../engine/core";
+import { activeQuery, adjustment, biasFactor, changeQuery, listed, query } from "../../state/view";
 import { Check, type Option, Select } from "../parts/controls";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";
@@ -26,7 +19,7 @@ const toggled = signal<Record<string, boolean>>({});
 const keyOf = ({ id }: Heading) => (id.startsWith("p_hle") ? id : id.replace(/_(bh|holm)$/, ""));
 const isShown = (heading: Heading) => toggled.value[keyOf(heading)] ?? !heading.optional;
 
-function filters({ contrast, delta_thresholds }: Summary): Option<Show>[] {
+function filters({ contrast, tests, has_tipping_points, delta_thresholds }: Summary): Option<Show>[] {
   return [
     ["all", "All features"],
     ["markers", "Markers"],
@@ -34,7 +27,10 @@ function filters({ contrast, delta_thresholds }: Summary): Option<Show>[] {
     ["higherInReference", `Higher in ${contrast.reference}`],
     ["controlled", "Markers with q ≤ 0.05"],
     ["onlyPresence", "Differ only in presence"],
-    ...tests().map(({ test, name }): Option<Show> => [{ significant: test }, `Significant by ${name}`]),
+    ...(has_tipping_points
+      ? [[{ survives: biasFactor.value }, `Survive a ${biasFactor.value}× bias`] as const]
+      : []),
+    ...tests.map(([test, name]): Option<Show> => [{ significant: test }, `Significant by ${name}`]),
     ...delta_thresholds.map((delta): Option<Show> => [{ delta }, `|δ| ≥ ${delta}`]),
     ...delta_thresholds.map(
       (delta): Option<Show> => [{ deltaAndRankTest: delta }, `|δ| ≥ ${delta} and Mann-Whitney`],
@@ -64,7 +60,7 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
         <Select
           label="Show"
           layout="bare"
-          value={query.value.show}
+          value={activeQuery.value.show}
           options={filters(summary)}
           onChange={(show) => changeQuery({ show })}
         />

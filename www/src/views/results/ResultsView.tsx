@@ -1,35 +1,65 @@
+import type { Results, Summary } from "../../engine/core";
 import { activity } from "../../state/activity";
-import { isStale, refusal, rerun, results, session, summary } from "../../state/analysis";
+import {
+  analysed,
+  isStale,
+  question,
+  refusal,
+  rerun,
+  results,
+  type Session,
+  session,
+  summary,
+} from "../../state/analysis";
 import { study } from "../../state/study";
+import { tab } from "../../state/view";
+import { Settings } from "../settings/Settings";
+import { BeforeAndAfter, Efficiencies } from "./CalibrationView";
 import { Charts } from "./Charts";
+import { Contrasts } from "./Contrasts";
 import { FeaturePanel } from "./FeaturePanel";
 import { Headline } from "./Headline";
+import { Question } from "./Question";
 import { ResultsTable } from "./ResultsTable";
-import { Settings } from "./Settings";
 
 export function ResultsView() {
   if (!session.value || !study.value) return null;
+  const isGrouped = session.value.spec.recipe.group !== undefined;
   return (
-    <div class="results-view">
-      <Settings spec={session.value.spec} study={study.value} />
-      <div class={`findings ${isStale.value ? "stale" : ""}`}>
-        <Interrupted />
+    <div class={`results-view ${isGrouped ? "" : "alone"}`}>
+      {isGrouped && <Settings spec={session.value.spec} study={study.value} />}
+      <div class={`findings ${isGrouped && isStale.value ? "stale" : ""}`}>
+        {isGrouped && <Interrupted />}
+        {tab.value === "calibration" && <Efficiencies session={session.value} />}
+        {question.value && <Question key={question.value.finding} kinship={question.value} />}
         {refusal.value && (
           <section class="card refusal" role="alert">
             <h2>These settings give no result</h2>
             <p>{refusal.value}</p>
           </section>
         )}
-        {results.value && summary.value && (
-          <>
-            <Headline summary={summary.value} />
-            <Charts results={results.value} summary={summary.value} />
-            <FeaturePanel results={results.value} summary={summary.value} />
-            <ResultsTable results={results.value} summary={summary.value} />
-          </>
+        {results.value && summary.value && analysed.value && (
+          <Findings results={results.value} summary={summary.value} session={analysed.value} />
         )}
       </div>
     </div>
+  );
+}
+
+function Findings({ session, ...shown }: { results: Results; summary: Summary; session: Session }) {
+  return (
+    <>
+      {shown.summary.contrasts.length > 1 && <Contrasts {...shown} />}
+      {tab.value === "calibration" && <BeforeAndAfter session={session} />}
+      {tab.value === "results" && (
+        <>
+          <Headline summary={shown.summary} />
+          <Charts {...shown} />
+          <FeaturePanel {...shown} session={session} />
+          <ResultsTable {...shown} />
+        </>
+      )}
+    </>
   );
 }
 

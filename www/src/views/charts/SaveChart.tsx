@@ -1,25 +1,24 @@
-import type { Chart, Results } from "../../engine/core";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";
+import type { Drawable } from "./drawable";
 
 /** Device pixels for each CSS pixel: a little over 300 dpi. */
 const PNG_SCALE = 3.2;
 
 interface Props {
-  results: Results;
-  chart: Chart;
+  drawable: Drawable;
   name: string;
   width: number;
 }
 
 /** Files are always in the light theme and of one width, whatever the window. */
-export function SaveChart({ results, chart, name, width }: Props) {
+export function SaveChart({ drawable, name, width }: Props) {
   const savePng = () => {
     const canvas = document.createElement("canvas");
-    results.draw(canvas, chart, { width, scale: PNG_SCALE, dark: false }).free();
+    drawable.draw(canvas, { width, scale: PNG_SCALE, dark: false }).free();
     canvas.toBlob((image) => image && download(`hlebox-${name}.png`, image, "image/png"));
   };
-  const saveSvg = () => download(`hlebox-${name}.svg`, results.svg(chart, width), "image/svg+xml");
+  const saveSvg = () => download(`hlebox-${name}.svg`, drawable.svg(width), "image/svg+xml");
   return (
     <div class="row save">
       <button type="button" aria-label={`Download the ${name} chart as SVG`} onClick={saveSvg}>

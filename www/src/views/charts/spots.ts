@@ -9,15 +9,20 @@ const STRIDE = 5;
 /** How near a point the pointer must be, in pixels. */
 const REACH = 12;
 
-/** Where a chart drew each feature: its index, then left, top, right and bottom. */
+/** Where a chart drew each feature or tip: its index, then left, top, right and bottom. */
 export class Spots {
-  constructor(private numbers: Float32Array) {}
+  private numbers: Float32Array;
+
+  constructor(numbers: Float32Array, magnify: number) {
+    this.numbers =
+      magnify === 1 ? numbers : numbers.map((number, index) => (index % STRIDE ? number * magnify : number));
+  }
 
   private at(index: number): number {
     return this.numbers[index] as number;
   }
 
-  featureAt({ x, y }: Point): number | undefined {
+  nearest({ x, y }: Point): number | undefined {
     let nearest: number | undefined;
     let least = REACH ** 2;
     for (let start = 0; start < this.numbers.length; start += STRIDE) {
@@ -32,9 +37,9 @@ export class Spots {
     return nearest;
   }
 
-  rectOf(feature: number): Rect | undefined {
+  rectOf(spot: number): Rect | undefined {
     for (let start = 0; start < this.numbers.length; start += STRIDE) {
-      if (this.at(start) !== feature) continue;
+      if (this.at(start) !== spot) continue;
       return {
         left: this.at(start + 1),
         top: this.at(start + 2),

@@ -1,7 +1,9 @@
-import { defaultSpec, freshSeed, type Spec, type StudySummary, withPaperSettings } from "../../engine/core";
-import { changeRecipe, changeSpec, chooseGrouping, summary } from "../../state/analysis";
+import { defaultSpec, type Spec, type StudySummary, withPaperSettings } from "../../engine/core";
+import { changeRecipe, changeSpec, chooseGrouping } from "../../state/analysis";
 import { Check, NumberField, type Option, plainOptions, Select } from "../parts/controls";
 import { rankName } from "../parts/words";
+import { DesignSettings } from "./DesignSettings";
+import { ValueSettings } from "./ValueSettings";
 
 const LEVELS: Option<number>[] = [
   [0.8, "80%"],
@@ -12,9 +14,16 @@ const LEVELS: Option<number>[] = [
   [0.9999, "99.99%"],
 ];
 
+type Tested = { test: string | undefined; allPairs: boolean };
+
+const SEVERAL: Option<Tested>[] = [
+  [{ test: undefined, allPairs: false }, "Each of the others"],
+  [{ test: undefined, allPairs: true }, "All pairs of groups"],
+];
+
 const startsOpen = matchMedia("(min-width: 900px)").matches;
 
-interface Props {
+export interface Props {
   spec: Spec;
   study: StudySummary;
 }
@@ -22,15 +31,16 @@ interface Props {
 export function Settings({ spec, study }: Props) {
   const reset = () => {
     const { recipe, ...rest } = defaultSpec();
-    const { group, reference, test } = spec.recipe;
-    changeSpec({ ...rest, recipe: { ...recipe, group, reference, test } });
+    const { group, reference, test, allPairs, subset, design } = spec.recipe;
+    changeSpec({ ...rest, recipe: { ...recipe, group, reference, test, allPairs, subset, design } });
   };
   return (
     <details class="card settings" open={startsOpen}>
       <summary>Settings</summary>
       <Comparison spec={spec} study={study} />
+      <DesignSettings spec={spec} study={study} />
       <Features spec={spec} study={study} />
-      <Values spec={spec} study={study} />
+      <ValueSettings spec={spec} study={study} />
       <div class="presets">
         <button
           type="button"
@@ -66,11 +76,14 @@ function Comparison({ spec, study }: Props) {
         options={plainOptions(columns.map(({ name }) => name))}
         onChange={chooseGrouping}
       />
-      <Select
+      <Select<Tested>
         label="Test group"
-        value={test}
-        options={plainOptions(tests)}
-        onChange={(test) => changeRecipe({ test, reference })}
+        value={{ test, allPairs: recipe.allPairs && !test }}
+        options={[
+          ...(tests.length > 1 ? SEVERAL : []),
+          ...tests.map((test): Option<Tested> => [{ test, allPairs: false }, test]),
+        ]}
+        onChange={(tested) => changeRecipe({ ...tested, reference })}
       />
       <Select
         label="Reference group"
@@ -117,58 +130,6 @@ function Features({ spec: { recipe }, study }: Props) {
         checked={recipe.dropUnclassified}
         onChange={(dropUnclassified) => changeRecipe({ dropUnclassified })}
       />
-    </fieldset>
-  );
-}
-
-function Values({ spec, study }: Props) {
-  const { rarefy, scale } = spec.recipe;
-  const groups = study.columns.find(({ name }) => name === spec.recipe.group)?.groups ?? [];
-  const depth =
-    typeof rarefy === "object" ? rarefy.depth : Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
-  return (
-    <fieldset>
-      <legend>Values</legend>
-      <Select
-        label="Scale"
-        value={scale ?? summary.value?.scale ?? "tss"}
-        options={[
-          ["tss", "Share of the sample (TSS)"],
-          ["none", "As given"],
-        ]}
-        onChange={(scale) => changeRecipe({ scale })}
-      />
-      <Select
-        label="Equalise depth"
-        value={rarefy}
-        options={[
-          ["auto", "If the groups differ in it"],
-          ["none", "Never"],
-          ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
-        ]}
-        onChange={(rarefy) => changeRecipe({ rarefy })}
-      />
-      {typeof rarefy === "object" && (
-        <NumberField
-          label="Reads a sample"
-          value={depth}
-          min={1}
-          step={1}
-          onChange={(depth) => changeRecipe({ rarefy: { depth } })}
-        />
-      )}
-      <NumberField
-        label="Random seed"
-        value={spec.seed}
-        min={0}
-        max={2 ** 32 - 1}
-        step={1}
-        onChange={(seed) => changeSpec({ seed })}
-      >
-        <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
-          New
-        </button>
-      </NumberField>
     </fieldset>
   );
 }

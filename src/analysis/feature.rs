@@ -1,0 +1,246 @@
+//! Every statistic of one feature, under any design.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Test;
+use crate::numeric::Sorted;
+use crate::prepare::Observed;
+use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
+use crate::stats::paired::{self, Differences, ExactSignedRank};
+use crate::stats::presence::{Detected, fisher, mantel_haenszel, mcnemar};
+use crate::stats::pseudo_quartiles::PseudoQuartiles;
+use crate::stats::rank_tests::{ExactMannWhitney, Ranking, van_elteren};
+use crate::stats::t_tests::{Means, within_strata};
+use crate::stats::{Groups, Layout, PValue, Undefined};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FeatureResult {
+    pub shift: Interval,
+    /// The shift itself on a log-ratio scale; NaN if the table has negative values.
+    pub log2_ratio: Interval,
+    pub test: GroupResult,
+    pub reference: GroupResult,
+    pub cliffs_delta: f64,
+    pub(super) p_values: PValues,
+}
+
+pub type PValues = [PValue; Test::COUNT];
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    /// NaN if the table has negative values.
+    pub prevalence: f64,
+    pub quartiles: PseudoQuartiles,
+}
+
+impl FeatureResult {
+    pub fn is_marker(&self) -> bool {
+        self.shift.excludes_zero()
+    }
+
+    /// # Errors
+    /// Says why the test is undefined for this feature.
+    pub fn p_value(&self, test: Test) -> PValue {
+        self.p_values[test as usize]
+    }
+}
+
+/// What the values allow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Nature {
+    /// Whole reads, whose logs are taken after adding 1.
+    Counts,
+    Amounts,
+    LogRatios,
+    /// As given, with negative values: nothing can be said of presence.
+    Signed,
+}
+
+/// What all features of a comparison share, worked out once.
+pub struct Tester {
+    pub rule: Rule,
+    nature: Nature,
+    paired: bool,
+    blocks: Vec<[Range<usize>; 2]>,
+    whole: [Range<usize>; 2],
+    exact: (ExactMannWhitney, ExactSignedRank),
+}
+
+/// One feature's values, sorted as its design compares them.
+enum Sides {
+    Strata(Vec<Groups>),
+    /// The test group's values, then the reference group's, and the differences between them.
+    Pairs(Vec<f64>, Differences),
+}
+
+impl Tester {
+    pub fn new(layout: &Layout, nature: Nature, confidence: f64) -> Self {
+        let [test, reference] = layout.sizes();
+        Self {
+            rule: layout.rule(confidence),
+            nature,
+            paired: layout.is_paired(),
+            blocks: layout.blocks(),
+            whole: [0..test, test..test + reference],
+            exact: Default::default(),
+        }
+    }
+
+    fn sides(&self, observed: &Observed) -> Sides {
+        if self.paired {
+            return self.pairs(observed.dense(self.whole[1].end));
+        }
+        Sides::Strata(
+            self.blocks
+                .iter()
+                .map(|block| Groups::of_block(block, &observed.places, &observed.values))
+                .collect(),
+        )
+    }
+
+    fn pairs(&self, values: Vec<f64>) -> Sides {
+        let (test, reference) = values.split_at(self.whole[0].end);
+        let differences = Differences::new(test, reference);
+        Sides::Pairs(values, differences)
+    }
+
+    /// The signs of the pairwise differences, which are all that a verdict needs.
+    pub fn signs(&self, observed: &Observed) -> Signs {
+        self.sides(observed).signs()
+    }
+
+    /// The p-values and Cliff's delta, without the intervals.
+    pub fn p_values(&self, observed: &Observed) -> (PValues, f64) {
+        let sides = self.sides(observed);
+        let signs = sides.signs();
+        (self.tests(observed, &sides, signs), self.cliffs_delta(&sides, signs))
+    }
+
+    pub fn run(&self, observed: &Observed) -> FeatureResult {
+        let sides = self.sides(observed);
+        let (rule, signs) = (&self.rule, sides.signs());
+        let shift = match &sides {
+            Sides::Strata(strata) => rule.shift(strata, signs),
+            Sides::Pairs(_, differences) => differences.shift(rule, signs),
+        };
+        let log2_ratio = match (self.nature, &sides) {
+            (Nature::Signed, _) => Interval::UNDEFINED,
+            (Nature::LogRatios, _) => shift,
+            (_, Sides::Strata(strata)) => rule.log2_ratio(strata, signs),
+            (_, Sides::Pairs(values, _)) => paired::log2_ratio(
+                &values[self.whole[0].clone()],
+                &values[self.whole[1].clone()],
+                rule,
+                signs,
+            ),
+        };
+        let pooled = match &sides {
+            Sides::Strata(strata) if strata.len() == 1 => &strata[0],
+            _ => &Groups::of_block(&self.whole, &observed.places, &observed.values),
+        };
+        let describe = |values: &Sorted, group: &Range<usize>| GroupResult {
+            prevalence: match self.nature {
+                Nature::Signed => f64::NAN,
+                _ => Detected::among(group, &observed.present).prevalence(),
+            },
+            quartiles: PseudoQuartiles::of(values),
+        };
+        FeatureResult {
+            shift,
+            log2_ratio,
+            test: describe(&pooled.test, &self.whole[0]),
+            reference: describe(&pooled.reference, &self.whole[1]),
+            cliffs_delta: self.cliffs_delta(&sides, signs),
+            p_values: self.tests(observed, &sides, signs),
+        }
+    }
+
+    /// Among the values that the design compares with each other.
+    fn cliffs_delta(&self, sides: &Sides, signs: Signs) -> f64 {
+        match sides {
+            Sides::Strata(_) => (signs.positive as f64 - signs.negative as f64) / self.rule.pairs() as f64,
+            Sides::Pairs(_, differences) => differences.cliffs_delta(),
+        }
+    }
+
+    fn logs(&self, observed: &Observed, sides: &Sides) -> Result<Sides, Undefined> {
+        let offset = match self.nature {
+            Nature::Counts => 1.0,
+            Nature::Amounts => {
+                observed.values.iter().fold(f64::INFINITY, |least, &value| least.min(value)) / 2.0
+            }
+            Nature::LogRatios | Nature::Signed => return Err(Undefined::NegativeValues),
+        };
+        let (log, log_of_zero) = (|value: f64| (value + offset).ln(), offset.ln());
+        Ok(match sides {
+            Sides::Strata(strata) => {
+                Sides::Strata(strata.iter().map(|groups| groups.map_rising(log)).collect())
+            }
+            _ if observed.values.is_empty() => return Err(Undefined::Constant),
+            Sides::Pairs(values, _) => self.pairs(
+                values.iter().map(|&value| if value == 0.0 { log_of_zero } else { log(value) }).collect(),
+            ),
+        })
+    }
+
+    fn tests(&self, observed: &Observed, sides: &Sides, signs: Signs) -> PValues {
+        let [t, welch] = sides.t_tests();
+        let [log_t, log_welch] =
+            self.logs(observed, sides).map_or_else(|reason| [Err(reason); 2], |logs| logs.t_tests());
+        let only = |p| [Ok(p), Err(Undefined::NotInDesign), Err(Undefined::NotInDesign)];
+        let [mwu, bm, mood] = match sides {
+            Sides::Strata(strata) if strata.len() == 1 => {
+                let ranking = Ranking::of(&strata[0]);
+                [ranking.mann_whitney(&self.exact.0), ranking.brunner_munzel(), ranking.mood()]
+            }
+            Sides::Strata(strata) => only(van_elteren(&strata.iter().map(Ranking::of).collect::<Vec<_>>())),
+            Sides::Pairs(_, differences) => only(differences.signed_rank(&self.exact.1)),
+        };
+        [
+            Ok(self.rule.p_value(signs)),
+            t,
+            welch,
+            log_t,
+            log_welch,
+            mwu,
+            bm,
+            mood,
+            self.presence(&observed.present),
+        ]
+    }
+
+    fn presence(&self, present: &[u32]) -> PValue {
+        let detected =
+            |block: &[Range<usize>; 2]| [0, 1].map(|group| Detected::among(&block[group], present));
+        match &self.blocks[..] {
+            _ if self.nature == Nature::Signed => Err(Undefined::NegativeValues),
+            pairs if self.paired => Ok(mcnemar(pairs.len(), present)),
+            [only] => Ok(fisher(detected(only))),
+            strata => Ok(mantel_haenszel(strata.iter().map(detected))),
+        }
+    }
+}
+
+impl Sides {
+    fn signs(&self) -> Signs {
+        match self {
+            Self::Strata(strata) => strata.iter().map(Signs::of).sum(),
+            Self::Pairs(_, differences) => differences.signs(),
+        }
+    }
+
+    /// With one variance for both groups, then with two.
+    fn t_tests(&self) -> [PValue; 2] {
+        let only = |p| [p, Err(Undefined::NotInDesign)];
+        match self {
+            Self::Strata(strata) if strata.len() == 1 => {
+                let means = Means::of(&strata[0]);
+                [means.student(), means.welch()]
+            }
+            Self::Strata(strata) => only(within_strata(&strata.iter().map(Means::of).collect::<Vec<_>>())),
+            Self::Pairs(_, differences) => only(differences.t_test()),
+        }
+    }
+}

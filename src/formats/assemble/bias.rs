@@ -1,0 +1,139 @@
+//! Efficiencies, or the known composition of mock communities.
+
+use super::Assembly;
+use crate::formats::grid::TextTable;
+use crate::formats::matrix::Matrix;
+use crate::formats::{Axis, ReadError, limits, roles};
+use crate::numeric::text::{counted, grouped, some_of};
+use crate::study::bias::{Evidence, Mock};
+use crate::study::matching::Matching;
+use crate::study::metadata::{is_missing, number};
+use crate::study::{Bias, Note, Table, Taxonomy};
+
+pub(super) enum BiasFile {
+    Efficiencies(TextTable),
+    Mock(Box<Matrix>),
+}
+
+impl Assembly<'_> {
+    /// From the last such file that can be used.
+    pub(super) fn bias(
+        &mut self,
+        table: &Table,
+        taxonomy: &Taxonomy,
+        files: Vec<(usize, BiasFile)>,
+    ) -> Option<Bias> {
+        let mut used = None;
+        for (part, file) in files.into_iter().rev() {
+            if used.is_some() {
+                self.pass_over(part, "a later file gives the calibration.");
+                continue;
+            }
+            let read = match file {
+                BiasFile::Efficiencies(text) => efficiencies(text),
+                BiasFile::Mock(matrix) => self.mocks(part, *matrix, &table.samples),
+            };
+            let Ok((taxa, evidence)) = read.map_err(|error| self.fail(part, &error)) else { continue };
+            let bias = Bias::new(taxa, evidence, &table.features, taxonomy);
+            let mut is_found = vec![false; bias.taxa.len()];
+            bias.taxon_of.iter().flatten().for_each(|&taxon| is_found[taxon] = true);
+            let absent: Vec<&String> = bias
+                .taxa
+                .iter()
+                .zip(is_found)
+                .filter(|(_, is_found)| !is_found)
+                .map(|(name, _)| name)
+                .collect();
+            if absent.len() == bias.taxa.len() {
+                let (theirs, ours) = (some_of(&bias.taxa), some_of(&table.features));
+                self.fail(
+                    part,
+                    &ReadError::Calibration(format!(
+                        "none of its taxa ({theirs}) is in the table ({ours}). Use the same names in both"
+                    )),
+                );
+                continue;
+            }
+            self.note(
+                part,
+                Note::info(format!("Names {} taxa of the table.", grouped(bias.taxa.len() - absent.len()))),
+            );
+            if !absent.is_empty() {
+                self.note(part, Note::warning(format!("Not in the table: {}.", some_of(&absent))));
+            }
+            used = Some(bias);
+        }
+        used
+    }
+
+    fn mocks(
+        &mut self,
+        part: usize,
+        matrix: Matrix,
+        samples: &[String],
+    ) -> Result<(Vec<String>, Evidence), ReadError> {
+        let repair = !self.choices.exact_ids;
+        let [by_row, by_column] = [&matrix.rows.ids, &matrix.columns.ids]
+            .map(|ids| partners(samples, ids, repair).iter().flatten().count());
+        if by_row + by_column == 0 {
+            let (theirs, ours) = (some_of(&matrix.columns.ids), some_of(samples));
+            return Err(ReadError::Calibration(format!(
+                "none of its mock communities ({theirs}) is a sample of the table ({ours}). Use the same IDs in both"
+            )));
+        }
+        let axis = if by_row > by_column { Axis::Rows } else { Axis::Columns };
+        let known = matrix.orient(axis, &mut self.parts[part].notes)?.table;
+        limits::MOCK_TAXA.check(known.features.len())?;
+        let by_mock = known.values.transposed();
+        let mock = |(sample, partner): (usize, Option<usize>)| {
+            let mut actual = vec![0.0; known.features.len()];
+            by_mock.cells(partner?).for_each(|(taxon, amount)| actual[taxon as usize] = amount);
+            Some(Mock { sample, actual })
+        };
+        let mocks: Vec<Mock> =
+            partners(samples, &known.samples, repair).into_iter().enumerate().filter_map(mock).collect();
+        self.note(
+            part,
+            Note::info(format!("Gives the known composition of {}.", counted(mocks.len(), "sample"))),
+        );
+        Ok((known.features, Evidence::Mocks(mocks)))
+    }
+}
+
+/// Each sample's mock. If no ID matches, a mock stands for the replicates whose IDs start with its name.
+fn partners(samples: &[String], mocks: &[String], repair: bool) -> Vec<Option<usize>> {
+    let matching = Matching::new(samples, &mocks.iter().map(String::as_str).collect::<Vec<_>>(), repair);
+    if matching.matched() > 0 || mocks.len() > 20 {
+        return matching.partners;
+    }
+    let starts =
+        |id: &String, name: &String| name.len() > 2 && id.to_lowercase().starts_with(&name.to_lowercase());
+    let partner =
+        |id| (0..mocks.len()).filter(|&mock| starts(id, &mocks[mock])).max_by_key(|&mock| mocks[mock].len());
+    samples.iter().map(partner).collect()
+}
+
+fn efficiencies(text: TextTable) -> Result<(Vec<String>, Evidence), ReadError> {
+    let names = usize::from(text.numbers_the_rows(0));
+    let column =
+        text.columns.iter().position(|column| roles::is_efficiency(&column.name)).unwrap_or(names + 1);
+    let Some(values) = text.columns.get(column) else {
+        return Err(ReadError::Calibration(
+            "it needs a column of taxa and a column called efficiency".into(),
+        ));
+    };
+    let (mut taxa, mut efficiencies) = (Vec::new(), Vec::new());
+    for ((name, cell), line) in text.columns[names].cells.iter().zip(&values.cells).zip(&text.places) {
+        if is_missing(cell) {
+            continue;
+        }
+        let refusal = || {
+            ReadError::Calibration(format!(
+                "line {line}: the efficiency of {name} is “{cell}”. Give a positive number, not its log"
+            ))
+        };
+        efficiencies.push(number(cell).filter(|&value| value > 0.0).ok_or_else(refusal)?);
+        taxa.push(name.clone());
+    }
+    Ok((taxa, Evidence::Efficiencies(efficiencies)))
+}

@@ -1,0 +1,188 @@
+//! The charts of a report.
+
+use serde::{Deserialize, Serialize};
+
+use super::pen::Pen;
+use super::{
+    BoxCell, BoxGroup, Boxes, Dot, Drawn, Guide, Ink, Picture, Rect, Row, Rows, Ruler, Series, Style,
+    Volcano, VolcanoForm, Xy,
+};
+use crate::analysis::{Direction, Report, Test};
+use crate::numeric::text::{counted, grouped, significant};
+use crate::prepare::Scale;
+use crate::stats::adjust::Adjustment;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Chart {
+    Volcano(Volcano),
+    Forest {
+        features: Vec<usize>,
+    },
+    /// One feature's HLE-box, or a grid of several.
+    Boxes {
+        features: Vec<usize>,
+        log: bool,
+    },
+    /// The markers that survive each factor of bias, with one factor picked out.
+    Tipping {
+        factor: f64,
+    },
+}
+
+struct VolcanoOf<'a>(Volcano, &'a Report);
+
+impl Picture for VolcanoOf<'_> {
+    fn height(&self, width: f64) -> f64 {
+        (width * 0.62).clamp(380.0, 540.0).round()
+    }
+
+    fn draw(&self, pen: &Pen, bounds: Rect) -> Drawn {
+        self.0.draw(self.1, pen, bounds)
+    }
+}
+
+impl Chart {
+    pub fn picture<'a>(&self, report: &'a Report) -> Box<dyn Picture + 'a> {
+        match self {
+            Self::Volcano(volcano) => Box::new(VolcanoOf(*volcano, report)),
+            Self::Forest { features } => Box::new(forest(report, features)),
+            Self::Boxes { features, log } => Box::new(boxes(report, features, *log)),
+            Self::Tipping { factor } => Box::new(tipping(report, *factor)),
+        }
+    }
+}
+
+fn forest(report: &Report, features: &[usize]) -> Rows {
+    let row = |&feature: &usize| {
+        let effect = report.effect(feature);
+        Row {
+            label: report.label(feature),
+            values: [effect.low, effect.estimate, effect.high],
+            other: None,
+            ink: report.direction(feature).into(),
+            aside: significant(report.q_value(feature), 2),
+            feature: Some(feature),
+        }
+    };
+    let mut rows: Vec<Row> = features.iter().map(row).collect();
+    rows.sort_by(|a, b| b.values[1].total_cmp(&a.values[1]));
+    let (title, level) = (report.effect_title(), report.level());
+    Rows {
+        description: format!(
+            "Forest plot of {}: {title}, with {level} intervals.",
+            counted(rows.len(), "feature")
+        ),
+        caption: format!("{level} intervals; an arrow runs to infinity"),
+        aside_title: "q".into(),
+        ends: Some(report.axis_ends("higher")),
+        least_range: [0.0; 2],
+        title,
+        rows,
+    }
+}
+
+fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
+    let outline = &report.outline;
+    let cell = |&feature: &usize| {
+        let (result, values) = (&report.results[feature], report.values_of(feature));
+        let (test, reference) = values.split_at(outline.layout.sizes()[0].min(values.len()));
+        let group = |direction, values: &[f64], quartiles| BoxGroup {
+            name: report.group_name(direction).to_owned(),
+            ink: Some(direction).into(),
+            values: values.to_vec(),
+            quartiles,
+        };
+        BoxCell {
+            title: report.label(feature),
+            summary: format!(
+                "{} {}, q = {}",
+                if report.has_fold_changes() { "log₂ fold" } else { "shift" },
+                significant(report.effect(feature).estimate, 2),
+                significant(report.q_value(feature), 2)
+            ),
+            groups: vec![
+                group(Direction::Reference, reference, result.reference.quartiles),
+                group(Direction::Test, test, result.test.quartiles),
+            ],
+            feature: Some(feature),
+        }
+    };
+    let joined = if outline.layout.is_paired() { " Lines join the pairs." } else { "" };
+    Boxes {
+        cells: features.iter().map(cell).collect(),
+        quantity: report.value_title(),
+        log: log && !outline.signed && !outline.scale.is_log_ratio(),
+        percent: outline.scale == Scale::Tss,
+        paired: outline.layout.is_paired(),
+        description: match *features {
+            [only] => format!("HLE-box plot of {}.{joined} {}", report.label(only), report.verdict(only)),
+            _ => format!(
+                "HLE-box plots of {}, by {}: pseudo-median, pseudo-quartiles and every value.{joined}",
+                counted(features.len(), "feature"),
+                report.value_title()
+            ),
+        },
+    }
+}
+
+fn tipping(report: &Report, factor: f64) -> Xy {
+    let points = |direction| {
+        let markers = report.markers().filter(|&feature| report.direction(feature) == Some(direction));
+        let mut points: Vec<f64> = markers.filter_map(|feature| report.tipping_point(feature)).collect();
+        points.sort_by(f64::total_cmp);
+        (direction, points)
+    };
+    let sides = [Direction::Reference, Direction::Test].map(points);
+    let furthest = factor.max(10.0);
+    let curve = |(direction, points): &(Direction, Vec<f64>)| {
+        let left = |lost: usize| (points.len() - lost) as f64;
+        let within = points.partition_point(|&point| point <= furthest);
+        let steps = points[..within]
+            .iter()
+            .enumerate()
+            .flat_map(|(lost, &point)| [Dot::at(point, left(lost)), Dot::at(point, left(lost + 1))]);
+        let dots = [Dot::at(1.0, left(0))].into_iter().chain(steps).chain([Dot::at(furthest, left(within))]);
+        let group = report.group_name(*direction);
+        Series::new(format!("Markers higher in {group}"), Ink::from(Some(*direction)), Style::Line, dots)
+    };
+    let most = sides.iter().map(|(_, points)| points.len()).max().unwrap_or(0).max(4) as f64;
+    let surviving = report.markers().filter(|&feature| report.survives(feature, factor)).count();
+    Xy {
+        across: Ruler::new("Factor by which total load or mean efficiency differs")
+            .logarithmic()
+            .between(1.0, furthest),
+        upward: Ruler::new("Markers that survive").between(0.0, most * 1.08),
+        series: sides.iter().map(curve).collect(),
+        guides: vec![Guide::Upright(
+            factor,
+            format!("{} survive {}×", grouped(surviving), significant(factor, 3)),
+        )],
+        description: format!(
+            "Markers that survive a difference in total load or mean efficiency between the groups: {} of {} survive a factor of {} either way.",
+            grouped(surviving),
+            grouped(report.markers().count()),
+            significant(factor, 3)
+        ),
+    }
+}
+
+/// The charts that are written to a folder, with their file names.
+pub fn standard_charts(report: &Report) -> Vec<(&'static str, Chart)> {
+    let volcano =
+        |form, test| Chart::Volcano(Volcano { form, test, adjustment: Adjustment::None, zoom: None });
+    let mut charts = vec![
+        ("volcano", volcano(VolcanoForm::Effect, Test::Hle)),
+        ("volcano-delta", volcano(VolcanoForm::Delta, Test::Mwu)),
+    ];
+    if !report.outline.signed {
+        charts.push(("volcano-presence", volcano(VolcanoForm::Prevalence, Test::Presence)));
+    }
+    if report.markers().next().is_some() {
+        charts.push(("forest", Chart::Forest { features: report.strongest(50) }));
+        charts.push(("boxes", Chart::Boxes { features: report.strongest(12), log: true }));
+        charts.extend(report.has_tipping_points().then_some(("tipping", Chart::Tipping { factor: 2.0 })));
+    }
+    charts
+}

@@ -1,0 +1,107 @@
+//! The HLE-CI and its baselines for pairs, from the differences within them.
+
+use std::cell::OnceCell;
+
+use super::hodges_lehmann::{Interval, Rule, Signs};
+use super::{Groups, PValue, tails};
+use crate::numeric::{Pairs, RatiosBelowOne, Sorted};
+
+/// SciPy's signed-rank test is exact up to this many pairs, or the second number with ties or zeros.
+const MOST_EXACT: [usize; 2] = [50, 13];
+
+/// Test minus reference in each pair, zeros kept.
+pub struct Differences(Sorted);
+
+impl Differences {
+    pub fn new(test: &[f64], reference: &[f64]) -> Self {
+        Self(Sorted::new(&test.iter().zip(reference).map(|(a, b)| a - b).collect::<Vec<_>>()))
+    }
+
+    fn negative_and_positive(&self) -> [usize; 2] {
+        [self.0.count_at_most(0.0_f64.next_down()), self.0.len() - self.0.count_at_most(0.0)]
+    }
+
+    /// Of the Walsh averages. Against their own negation, the differences meet in both orders.
+    pub fn signs(&self) -> Signs {
+        let twice = Signs::of(&Groups { test: self.0.clone(), reference: self.0.negated() });
+        let [negative, positive] = self.negative_and_positive().map(|count| count as u64);
+        Signs { negative: (twice.negative + negative) / 2, positive: (twice.positive + positive) / 2 }
+    }
+
+    pub fn shift(&self, rule: &Rule, signs: Signs) -> Interval {
+        rule.interval_of(signs, || Pairs::walsh_averages(&self.0))
+    }
+
+    /// Cliff's delta within pairs: the share that rise less the share that fall.
+    pub fn cliffs_delta(&self) -> f64 {
+        let [negative, positive] = self.negative_and_positive();
+        (positive as f64 - negative as f64) / self.0.len() as f64
+    }
+
+    pub fn t_test(&self) -> PValue {
+        super::t_tests::one_sample(&self.0)
+    }
+
+    /// Wilcoxon's test with SciPy's defaults: zeros dropped, a tie correction and none for continuity.
+    pub fn signed_rank(&self, exact: &ExactSignedRank) -> f64 {
+        let mut runs: Vec<(f64, u32)> = self.0.runs().filter(|run| run.0 != 0.0).collect();
+        runs.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+        let is_small = self.0.len() <= MOST_EXACT[0];
+        // Ranks are doubled, which makes shared ones whole.
+        let (mut ranks, mut seen, mut positive_sum, mut squares) = (Vec::new(), 0, 0.0, 0.0);
+        let mut distinct = 0;
+        for tied in runs.chunk_by(|a, b| a.0.abs() == b.0.abs()) {
+            let copies: usize = tied.iter().map(|run| run.1 as usize).sum();
+            let rank = (2 * seen + copies + 1) as f64;
+            positive_sum +=
+                tied.iter().filter(|run| run.0 > 0.0).map(|run| f64::from(run.1) * rank).sum::<f64>();
+            squares += copies as f64 * rank * rank;
+            ranks.extend(std::iter::repeat_n(rank as usize, if is_small { copies } else { 0 }));
+            (seen, distinct) = (seen + copies, distinct + 1);
+        }
+        let total = seen as f64 * (seen + 1) as f64;
+        let smaller = positive_sum.min(total - positive_sum);
+        let two_sided = |cdf: &[f64]| (2.0 * cdf[smaller as usize]).min(1.0);
+        if is_small && distinct == self.0.len() {
+            two_sided(exact.0.get_or_init(|| rank_sum_cdf(&ranks)))
+        } else if self.0.len() <= MOST_EXACT[1] || seen == 0 {
+            two_sided(&rank_sum_cdf(&ranks))
+        } else {
+            tails::normal((total / 2.0 - smaller) / (squares / 4.0).sqrt())
+        }
+    }
+}
+
+/// The null distribution without ties, worked out on first use. One value serves one number of pairs.
+#[derive(Default)]
+pub struct ExactSignedRank(OnceCell<Vec<f64>>);
+
+/// The lower half of the distribution of a sum that takes each rank with probability one half.
+fn rank_sum_cdf(ranks: &[usize]) -> Vec<f64> {
+    let mut cdf = vec![1.0; ranks.iter().sum::<usize>() / 2 + 1];
+    for &rank in ranks {
+        for sum in (0..cdf.len()).rev() {
+            cdf[sum] = (cdf[sum] + sum.checked_sub(rank).map_or(0.0, |rest| cdf[rest])) / 2.0;
+        }
+    }
+    cdf
+}
+
+/// The log2 factors on the test group at which each Walsh average of the differences is zero.
+/// So the interval agrees with the shift's, and needs no pseudocount.
+pub fn log2_ratio(test: &[f64], reference: &[f64], rule: &Rule, signs: Signs) -> Interval {
+    let (mut below, mut above) = (None, None);
+    rule.interval(|rank| {
+        let from_top = rule.pairs() - 1 - rank;
+        if rank < signs.negative {
+            below.get_or_insert_with(|| RatiosBelowOne::new(test, reference, signs.negative)).nth(rank).log2()
+        } else if from_top < signs.positive {
+            -above
+                .get_or_insert_with(|| RatiosBelowOne::new(reference, test, signs.positive))
+                .nth(from_top)
+                .log2()
+        } else {
+            0.0
+        }
+    })
+}

@@ -1,0 +1,139 @@
+// Words, figures and tables that the core has put together.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { type Cell, type Exhibit, type Figure, type Sheet, sheetTsv, type Titled } from "../../engine/core";
+import type { Outcome } from "../../state/job";
+import { download } from "../parts/download";
+import { Icon } from "../parts/Icon";
+import { Notes } from "../parts/Notes";
+import { grouped, rounded } from "../parts/words";
+import { Canvas } from "./Canvas";
+import { figureOf } from "./drawable";
+import { SaveChart } from "./SaveChart";
+
+const MOST_ROWS = 300;
+
+interface Props {
+  /** Called with the figure's name and the first line of the tip that was clicked. */
+  onPick?(figure: string, subject: string): void;
+  /** Controls, which stand under the finding. */
+  children?: ComponentChildren;
+}
+
+/** An exhibit that a job is working out, or the reason why there is none. */
+export function JobExhibit({
+  outcome,
+  title,
+  ...props
+}: Props & { outcome: Outcome<Exhibit>; title: string }) {
+  const { value, refusal, isStale, isStopped, retry } = outcome;
+  return (
+    <section class={`card exhibit ${isStale ? "stale" : ""}`} aria-label={title}>
+      <h2 class="kicker">{title}</h2>
+      {isStopped && (
+        <div class="row">
+          <p>It was stopped before the end.</p>
+          <button type="button" class="primary" onClick={retry}>
+            Run it again
+          </button>
+        </div>
+      )}
+      {refusal && <Notes notes={[{ warning: true, text: refusal }]} />}
+      {value ? <ExhibitBody exhibit={value} {...props} /> : props.children}
+    </section>
+  );
+}
+
+export function ExhibitBody({
+  exhibit: { lead, notes, figures, sheets },
+  onPick,
+  children,
+}: Props & { exhibit: Exhibit }) {
+  return (
+    <>
+      <p class="lead finding">{lead}</p>
+      <Notes notes={notes} />
+      {children}
+      <div class="figures">
+        {figures.map((figure) => (
+          <FigureView key={figure.name} figure={figure} onPick={onPick} />
+        ))}
+      </div>
+      {sheets.map((sheet) => (
+        <SheetView key={sheet.name} sheet={sheet} />
+      ))}
+    </>
+  );
+}
+
+export function FigureView({ figure: { name, title, content }, onPick }: Props & { figure: Titled<Figure> }) {
+  const drawable = figureOf(content);
+  return (
+    <figure class={"grid" in content ? "wide" : ""}>
+      <figcaption class="toolbar">
+        <strong>{title}</strong>
+        <SaveChart drawable={drawable} name={name} width={900} />
+      </figcaption>
+      <Canvas
+        drawable={drawable}
+        onPick={onPick && ((_, tip = "") => onPick(name, tip.split("\n")[0] ?? ""))}
+      />
+    </figure>
+  );
+}
+
+const shown = (cell: Cell) =>
+  typeof cell === "number" ? rounded(cell) : typeof cell === "boolean" ? (cell ? "yes" : "no") : cell;
+
+export function SheetView({ sheet: { name, title, content } }: { sheet: Titled<Sheet> }) {
+  const [isOpen, setOpen] = useState(false);
+  const { columns, rows } = content;
+  const save = () =>
+    download(`hlebox-${name}.tsv`, sheetTsv(content) as Uint8Array<ArrayBuffer>, "text/tab-separated-values");
+  const align = (column: number) => (typeof rows[0]?.[column] === "string" ? "text" : "");
+  return (
+    <details class="sheet" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Table: {title}</summary>
+      {isOpen && (
+        <>
+          <div class="row">
+            <button type="button" aria-label={`Download the ${name} table as TSV`} onClick={save}>
+              <Icon name="download" /> TSV
+            </button>
+            {rows.length > MOST_ROWS && (
+              <span class="hint">
+                The first {MOST_ROWS} of {grouped(rows.length)} rows. The file has them all.
+              </span>
+            )}
+          </div>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <section aria-label={`${title}, as a table`} tabIndex={0}>
+            <table>
+              <thead>
+                <tr>
+                  {columns.map((column, index) => (
+                    <th key={index} scope="col" class={align(index)}>
+                      {column.replaceAll("_", " ")}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {rows.slice(0, MOST_ROWS).map((row, index) => (
+                  <tr key={index}>
+                    {row.map((cell, column) => (
+                      <td key={column} class={align(column)}>
+                        {shown(cell)}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </section>
+        </>
+      )}
+    </details>
+  );
+}

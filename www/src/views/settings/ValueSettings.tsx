@@ -1,0 +1,123 @@
+import { freshSeed, type Scale } from "../../engine/core";
+import { withStudy } from "../../engine/jobs";
+import { perform } from "../../state/activity";
+import { changeRecipe, changeSpec, type Session, session, summary } from "../../state/analysis";
+import { useJob } from "../../state/job";
+import { Check, NumberField, type Option, plainOptions, Select, TextField } from "../parts/controls";
+import type { Props } from "./Settings";
+
+const SCALES: Option<Scale>[] = [
+  ["tss", "Share of the sample (TSS)"],
+  ["clr", "Centred log ratio (CLR)"],
+  ["alr", "Log ratio to a feature (ALR)"],
+  ["reference", "Ratio to a feature or spike-in"],
+  ["load", "Share times measured load"],
+  ["none", "As given"],
+];
+
+/** A scale that needs a feature or a column starts with the likeliest, which its own control then shows. */
+function chooseScale(scale: Scale, { spec, study }: Props): void {
+  const { denominator, load } = spec.recipe;
+  if (scale === "load") {
+    changeRecipe({ scale, load: load ?? study.columns.find(({ is_load }) => is_load)?.name });
+  } else if ((scale === "alr" || scale === "reference") && !denominator) {
+    void perform(async (job) => {
+      job.report("Preparing the table");
+      const [best] = await withStudy((session.value as Session).inputs, job, (api) => api.denominators(spec));
+      changeRecipe({ scale, denominator: best?.name });
+    });
+  } else {
+    changeRecipe({ scale });
+  }
+}
+
+function Denominator({ spec }: Props) {
+  const { inputs } = session.value as Session;
+  const { denominator, rank, scale, spike } = spec.recipe;
+  const { value = [] } = useJob("denominators", [inputs, rank], (job) =>
+    withStudy(inputs, job, (api) => api.denominators(spec)),
+  );
+  const options = value.map(({ name, label }): Option<string> => [name, label]);
+  if (denominator && !value.some(({ name }) => name === denominator))
+    options.unshift([denominator, denominator]);
+  return (
+    <>
+      <Select
+        label="Reference feature"
+        value={denominator}
+        options={options}
+        onChange={(denominator) => changeRecipe({ denominator })}
+      />
+      {scale === "reference" && (
+        <TextField
+          label="Its known abundance"
+          hint="For a spike-in: a number, or a column's name."
+          value={spike ?? ""}
+          onChange={(text) => changeRecipe({ spike: text.trim() || undefined })}
+        />
+      )}
+    </>
+  );
+}
+
+export function ValueSettings({ spec, study }: Props) {
+  const { rarefy, scale, load, calibrate } = spec.recipe;
+  const numeric = study.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
+  const groups = study.columns.find(({ name }) => name === spec.recipe.group)?.groups ?? [];
+  const depth =
+    typeof rarefy === "object" ? rarefy.depth : Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
+  return (
+    <fieldset>
+      <legend>Values</legend>
+      <Select
+        label="Scale"
+        value={scale ?? summary.value?.scale ?? "tss"}
+        options={SCALES.filter(([own]) => own !== "load" || numeric.length > 0)}
+        onChange={(next) => chooseScale(next, { spec, study })}
+      />
+      {(scale === "alr" || scale === "reference") && <Denominator spec={spec} study={study} />}
+      {scale === "load" && (
+        <Select
+          label="Load from"
+          value={load}
+          options={plainOptions(numeric)}
+          onChange={(load) => changeRecipe({ load })}
+        />
+      )}
+      {study.has_bias && (
+        <Check label="Calibrate" checked={calibrate} onChange={(calibrate) => changeRecipe({ calibrate })} />
+      )}
+      <Select
+        label="Equalise depth"
+        value={rarefy}
+        options={[
+          ["auto", "If the groups differ in it"],
+          ["none", "Never"],
+          ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
+        ]}
+        onChange={(rarefy) => changeRecipe({ rarefy })}
+      />
+      {typeof rarefy === "object" && (
+        <NumberField
+          label="Reads a sample"
+          value={depth}
+          min={1}
+          step={1}
+          onChange={(depth) => changeRecipe({ rarefy: { depth } })}
+        />
+      )}
+      <NumberField
+        label="Random seed"
+        value={spec.seed}
+        min={0}
+        max={2 ** 32 - 1}
+        step={1}
+        onChange={(seed) => changeSpec({ seed })}
+      >
+        <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
+          New
+        </button>
+      </NumberField>
+    </fieldset>
+  );
+}
