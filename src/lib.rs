@@ -9,6 +9,7 @@ pub mod cli;
 pub mod exhibit;
 pub mod export;
 pub mod formats;
+pub mod models;
 pub mod numeric;
 pub mod plot;
 pub mod prepare;

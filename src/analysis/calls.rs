@@ -1,8 +1,8 @@
-//! The bare findings of several analyses of one contrast, lined up by feature.
+//! The bare findings of several analyses, lined up by feature.
 
 use std::collections::BTreeMap;
 
-use super::{Direction, Report};
+use super::{Caller, Direction, Report};
 use crate::study::Rank;
 
 #[derive(Debug, Clone, Copy)]
@@ -37,6 +37,10 @@ pub struct Calls {
 
 impl Calls {
     pub fn add(&mut self, label: String, report: &Report) {
+        self.add_by(report.caller(), label, report);
+    }
+
+    pub fn add_by(&mut self, caller: Caller, label: String, report: &Report) {
         for (index, feature) in report.outline.features.iter().enumerate() {
             let called = self
                 .features
@@ -45,7 +49,7 @@ impl Calls {
             called.calls.resize(self.labels.len(), None);
             called.calls.push(Some(Call {
                 effect: report.effect(index).estimate,
-                direction: report.direction(index),
+                direction: report.called_by(caller, index),
             }));
         }
         self.labels.push(label);

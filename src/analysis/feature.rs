@@ -43,7 +43,7 @@ impl FeatureResult {
     /// # Errors
     /// Says why the test is undefined for this feature.
     pub fn p_value(&self, test: Test) -> PValue {
-        self.p_values[test as usize]
+        self.p_values.get(test as usize).copied().unwrap_or(Err(Undefined::NotInDesign))
     }
 }
 

@@ -4,10 +4,14 @@
 //! are shared out.
 
 mod batch;
+mod caller;
 mod calls;
 mod chance;
 mod family;
 mod feature;
+mod model;
+mod model_wording;
+pub mod rediscovery;
 mod report;
 mod spec;
 mod steps;
@@ -19,14 +23,19 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::batch::Batch;
+pub use self::caller::Caller;
 pub use self::calls::{Call, CalledFeature, Calls};
 pub use self::chance::Chance;
 use self::family::Family;
 pub use self::feature::{FeatureResult, GroupResult, Nature, PValues, Tester};
+pub use self::model::{Modelled, Outcome};
 pub use self::report::{Direction, QUOTED_FDR, RankCount, Report};
 pub use self::spec::Spec;
 pub use self::test::Test;
-use crate::prepare::{Outline, PrepareError, Prepared, Units, contrasts, kinship, prepare};
+use crate::models::{Fit, Method};
+use crate::prepare::{
+    Outline, Pool, PrepareError, Prepared, Scale, Units, contrasts, kinship, prepare, prepare_pooled,
+};
 use crate::stats::shuffle::SHUFFLES;
 use crate::study::{Note, Study};
 
@@ -37,13 +46,15 @@ pub struct Plan {
     pub outlines: Vec<Outline>,
     /// Together they hold each outline's features, in order.
     pub batches: Vec<Batch>,
+    /// Empty for the HLE-CI.
+    pub fits: Vec<Fit>,
 }
 
-/// The values of each contrast. Of several, one that has nothing to compare is named and passed over.
+/// The values of each contrast, and a model's counts. Of several contrasts, one that has nothing to compare is named and passed over.
 ///
 /// # Errors
 /// Fails if the settings do not fit the study, or say nothing of repeated samples that it has.
-pub fn prepare_all(study: &Study, spec: &Spec) -> Result<Vec<Prepared>, PrepareError> {
+pub fn prepare_all(study: &Study, spec: &Spec) -> Result<(Vec<Prepared>, Option<Pool>), PrepareError> {
     spec.check()?;
     let (recipe, mut notes) = (&spec.recipe, Vec::new());
     let contrasts = contrasts(study, recipe)?;
@@ -55,8 +66,15 @@ pub fn prepare_all(study: &Study, spec: &Spec) -> Result<Vec<Prepared>, PrepareE
         None => {}
     }
     let (mut prepared, mut last_error) = (Vec::new(), None);
-    for contrast in &contrasts {
-        match prepare(study, recipe, contrast, spec.seed) {
+    let (each, pool) = if spec.method == Method::Hle {
+        (contrasts.iter().map(|contrast| prepare(study, recipe, contrast, spec.seed)).collect(), None)
+    } else {
+        let by_load = spec.method == Method::Aldex2 && recipe.scale == Some(Scale::Load);
+        prepare_pooled(study, recipe, &contrasts, by_load, spec.seed)
+            .map(|(each, pool)| (each, Some(pool)))?
+    };
+    for (contrast, outcome) in contrasts.iter().zip(each) {
+        match outcome {
             Ok(values) => prepared.push(values),
             Err(error @ (PrepareError::EmptyGroup { .. } | PrepareError::NoFeatures(_))) => {
                 notes.push(Note::warning(format!(
@@ -69,15 +87,27 @@ pub fn prepare_all(study: &Study, spec: &Spec) -> Result<Vec<Prepared>, PrepareE
         }
     }
     prepared.iter_mut().for_each(|prepared| prepared.outline.notes.extend(notes.iter().cloned()));
-    last_error.filter(|_| prepared.is_empty()).map_or(Ok(prepared), Err)
+    last_error.filter(|_| prepared.is_empty()).map_or(Ok((prepared, pool)), Err)
+}
+
+/// The values of an analysis that must have one contrast.
+///
+/// # Errors
+/// Fails if it has several, or as [`prepare_all`].
+pub fn only_contrast(study: &Study, spec: &Spec) -> Result<Prepared, PrepareError> {
+    let [only] = prepare_all(study, spec)?.0.try_into().map_err(|_| PrepareError::SeveralContrasts)?;
+    Ok(only)
 }
 
 impl Plan {
     /// # Errors
     /// As [`prepare_all`].
     pub fn new(study: &Study, spec: &Spec) -> Result<Self, PrepareError> {
-        let mut plan = Self { outlines: Vec::new(), batches: Vec::new() };
-        for (contrast, Prepared { outline, values }) in prepare_all(study, spec)?.into_iter().enumerate() {
+        let (prepared, pool) = prepare_all(study, spec)?;
+        let fits =
+            pool.map(|pool| model::fits(study, spec, &prepared, pool)).transpose()?.unwrap_or_default();
+        let mut plan = Self { outlines: Vec::new(), batches: Vec::new(), fits };
+        for (contrast, Prepared { outline, values }) in prepared.into_iter().enumerate() {
             plan.batches
                 .extend(values.into_iter().flat_map(|values| Batch::cut(&values, contrast, &outline, spec)));
             plan.outlines.push(outline);
@@ -93,8 +123,8 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// `results` holds what the plan's batches gave, in order.
-    pub fn new(spec: &Spec, plan: Plan, results: Vec<FeatureResult>) -> Self {
+    /// `results` and `outcomes` hold what the plan's batches and fits gave, in order.
+    pub fn new(spec: &Spec, plan: Plan, results: Vec<FeatureResult>, outcomes: &[Outcome]) -> Self {
         let family = |test| {
             Family::new(results.iter().map(|result| result.p_value(test).unwrap_or(f64::NAN)).collect())
         };
@@ -112,6 +142,8 @@ impl Analysis {
                 contrasts,
                 values: values.collect(),
                 families: families.clone(),
+                model: (!outcomes.is_empty()).then(|| Modelled::new(spec, &outline, outcomes)),
+                rediscovered: Default::default(),
                 place_in_family: offset - results.len()..offset,
                 outline,
                 results,

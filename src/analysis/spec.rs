@@ -2,20 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::models::{Method, ModelSettings};
 use crate::prepare::{PrepareError, Rarefy, Recipe, Scale};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Spec {
     pub recipe: Recipe,
+    pub method: Method,
+    pub model: ModelSettings,
     pub confidence: f64,
-    /// For rarefying and the chance count.
+    /// For every random draw.
     pub seed: u32,
 }
 
 impl Default for Spec {
     fn default() -> Self {
-        Self { recipe: Recipe::default(), confidence: 0.95, seed: 1 }
+        Self {
+            recipe: Recipe::default(),
+            method: Method::Hle,
+            model: ModelSettings::default(),
+            confidence: 0.95,
+            seed: 1,
+        }
     }
 }
 
@@ -31,6 +40,7 @@ impl Spec {
             scale: Some(Scale::Tss),
             ..self.recipe
         };
+        self.model.joint_ranks = true;
         self
     }
 
@@ -39,14 +49,19 @@ impl Spec {
     }
 
     /// # Errors
-    /// Fails if the level is out of range.
+    /// Fails if a number is out of range.
     pub fn check(&self) -> Result<(), PrepareError> {
-        if (0.5..1.0).contains(&self.confidence) {
-            Ok(())
-        } else {
-            Err(PrepareError::OutOfRange(
+        let rules = [
+            (
+                (0.5..1.0).contains(&self.confidence),
                 "the confidence level is a fraction from 0.5 to below 1, such as 0.95",
-            ))
-        }
+            ),
+            ((0.0..=10.0).contains(&self.model.gamma), "gamma is from 0 to 10, such as 0.5"),
+            ((1..=2048).contains(&self.model.instances), "there can be 1 to 2,048 instances"),
+        ];
+        rules
+            .into_iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(()), |(_, rule)| Err(PrepareError::OutOfRange(rule)))
     }
 }

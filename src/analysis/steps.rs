@@ -34,6 +34,7 @@ impl Report {
         }
         match (&outline.layout, design.strata.join(" and ")) {
             (_, strata) if strata.is_empty() => text,
+            (_, strata) if self.model.is_some() => format!("{text}, adjusted for {strata}"),
             (Layout::Strata(sizes), strata) if sizes.len() > 1 => {
                 format!("{text}, within {} strata of {strata}", grouped(sizes.len()))
             }
@@ -44,7 +45,9 @@ impl Report {
     pub(super) fn cautions(&self) -> Vec<Note> {
         let (outline, rule) = (&self.outline, self.rule());
         let mut cautions = Vec::new();
-        if !rule.is_bounded() {
+        if let Some(model) = &self.model {
+            cautions.extend(self.model_notes(model).into_iter().filter(|note| note.warning));
+        } else if !rule.is_bounded() {
             let reachable = ((1.0 - rule.smallest_p()) * 1000.0).floor() / 1000.0;
             cautions.push(Note::warning(format!(
                 "{} cannot be reached with {} against {}, so nothing can be flagged. These sizes reach {} at most; {} needs {} {}.",
@@ -83,6 +86,9 @@ impl Report {
         Some(match self.outline.equalised {
             Equalised::NotAsked => return None,
             Equalised::NotNeeded => Note::info("Depth is alike in both groups, so it was not equalised."),
+            Equalised::Unequal if self.model.is_some() => Note::warning(
+                "Depth differs between the groups. The model takes raw counts, so check its rarer markers with the HLE-CI.",
+            ),
             Equalised::Unequal => Note::warning(
                 "Depth differs between the groups and was not equalised, which can make false markers.",
             ),
@@ -107,7 +113,7 @@ impl Report {
     pub(super) fn steps(&self, markers: usize) -> Vec<Note> {
         let (outline, contrast) = (&self.outline, &self.outline.contrast);
         let mut steps = vec![Note::info(format!(
-            "Compared {}, by {}. Groups are from column {}; effects are {} minus {}; logs are base 2.",
+            "Compared {}, by {}. Groups are from column {}; effects are {} minus {}; charts are in log₂.",
             self.design(),
             self.quantity(),
             contrast.column,
@@ -138,7 +144,9 @@ impl Report {
                 (count > 0).then(|| Note::info(format!("Not tested: {} {why}.", counted(count, "feature")))),
             );
         }
-        if self.contrasts > 1 {
+        if let Some(model) = &self.model {
+            steps.extend(self.model_notes(model).into_iter().filter(|note| !note.warning));
+        } else if self.contrasts > 1 {
             steps.push(Note::info(format!(
                 "The p-values of all {} contrasts are adjusted as one family.",
                 self.contrasts

@@ -17,6 +17,8 @@ pub enum Test {
     Bm,
     Mood,
     Presence,
+    /// That of the analysis's model, in place of all others.
+    Model,
 }
 
 /// Each test in order, with its column in tables and its name.
@@ -40,11 +42,11 @@ impl Test {
     }
 
     pub fn column(self) -> &'static str {
-        TESTS[self as usize].1
+        TESTS.get(self as usize).map_or("p", |test| test.1)
     }
 
     pub fn name(self) -> &'static str {
-        TESTS[self as usize].2
+        TESTS.get(self as usize).map_or("Model", |test| test.2)
     }
 
     /// The name of the form that it takes in a design, if it has one.

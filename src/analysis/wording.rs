@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::report::QUOTED_FDR;
 use super::{Direction, Report, Test};
-use crate::numeric::text::{grouped, percent, significant};
+use crate::numeric::text::{counted, grouped, percent, significant};
 use crate::prepare::{Filtered, Scale};
 use crate::stats::hodges_lehmann::Interval;
 use crate::study::Note;
@@ -49,14 +49,9 @@ impl Report {
         }
     }
 
-    /// What the values are about.
-    pub fn quantity(&self) -> &str {
-        &self.outline.quantity
-    }
-
     /// What the values are: the quantity, or its log.
     pub fn value_title(&self) -> String {
-        format!("{}{}", if self.outline.scale.is_log_ratio() { "log₂ " } else { "" }, self.quantity())
+        format!("{}{}", if self.outline.scale.is_log_ratio() { "log₂ " } else { "" }, self.outline.quantity)
     }
 
     /// What [`Self::effect`] is.
@@ -98,7 +93,7 @@ impl Report {
     pub fn headline(&self) -> Headline {
         let contrast = &self.outline.contrast;
         let markers = self.markers().count();
-        let holding = self.markers().filter(|&feature| self.q_value(feature) <= QUOTED_FDR).count();
+        let holding = self.markers().filter(|&feature| self.holds(feature)).count();
         let chance = self.chance.get().map(|chance| match chance.mean {
             0.0 => "None would by chance.".to_owned(),
             mean if mean < 0.95 => "Fewer than 1 would by chance.".to_owned(),
@@ -110,14 +105,14 @@ impl Report {
             markers,
             tested: self.results.len(),
             finding: format!(
-                "{} {} between {} and {} ({} HLE-CI).",
+                "{} {} between {} and {} ({}).",
                 if self.results.len() == 1 { "feature" } else { "features" },
                 verb(markers, "differ"),
                 contrast.test,
                 contrast.reference,
-                self.level()
+                self.rule_name()
             ),
-            chance,
+            chance: self.model.as_ref().map(|model| self.model_chance(model)).or(chance),
             control: format!(
                 "{} {} at a {} false discovery rate.",
                 grouped(holding),
@@ -134,8 +129,8 @@ impl Report {
         match reason {
             Filtered::Rare(0) => "Absent from every compared sample.".to_owned(),
             Filtered::Rare(present) => format!(
-                "Taken by the prevalence filter: present in {present} of {} samples, under {}.",
-                self.outline.members.len(),
+                "Taken by the prevalence filter: present in {}, under {}.",
+                counted(present, "sample"),
                 percent(self.spec.recipe.min_prevalence, 3)
             ),
             Filtered::Unclassified => "Taken by the filter on unclassified features.".to_owned(),
@@ -148,6 +143,9 @@ impl Report {
 
     /// Why a feature is or is not a marker.
     pub fn verdict(&self, feature: usize) -> String {
+        if let Some(model) = &self.model {
+            return self.model_verdict(model, feature);
+        }
         let result = &self.results[feature];
         let Interval { low, high, .. } = result.shift;
         let [low_text, high_text] = [low, high].map(|bound| self.show_value(bound));

@@ -9,14 +9,14 @@ use rayon::prelude::*;
 
 use super::output::{Output, write_chart};
 use super::settings::{Job, with_option};
-use super::{printable, progress_bar, tell, word};
-use crate::analysis::{Analysis, Plan, Report, Spec};
+use super::{printable, progress_bar, tell};
+use crate::analysis::{Analysis, Outcome, Plan, Report, Spec};
 use crate::exhibit::{calibration, contrasts};
 use crate::export::Names;
 use crate::numeric::text::{grouped, significant};
 use crate::plot;
 use crate::prepare::PrepareError;
-use crate::stats::adjust::Adjustment;
+
 use crate::study::{Note, Study};
 
 #[derive(clap::Args)]
@@ -25,9 +25,7 @@ pub struct Analyze {
     job: Job,
     #[command(flatten)]
     output: Output,
-    /// Add each test's adjusted p-values as further columns
-    #[arg(long, value_name = "bh|holm|none", value_parser = word::<Adjustment>, default_value = "none")]
-    adjust: Adjustment,
+
     /// Count the markers that survive this factor of difference in total load or mean efficiency
     #[arg(long, value_name = "X", default_value_t = 2.0)]
     bias_factor: f64,
@@ -49,7 +47,11 @@ impl Analyze {
             self.output.save(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
         }
         self.output.to_folder(|folder| self.write_folder(&analysis, folder))?;
-        Ok(analysis.write_tsv(self.adjust, Names::Verbatim, io::stdout().lock())?)
+        Ok(analysis.write_tsv(
+            spec.model.adjustment.unwrap_or_default(),
+            Names::Verbatim,
+            io::stdout().lock(),
+        )?)
     }
 
     fn tell(&self, report: &Report) {
@@ -85,7 +87,7 @@ impl Analyze {
 
     fn write_folder(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
         analysis.write_tsv(
-            self.adjust,
+            analysis.reports[0].spec.model.adjustment.unwrap_or_default(),
             Names::SafeInSpreadsheets,
             File::create(folder.join("results.tsv"))?,
         )?;
@@ -106,15 +108,19 @@ impl Analyze {
 /// Fails if the settings do not fit the study.
 pub fn analyze(study: &Study, spec: &Spec) -> Result<Analysis, PrepareError> {
     let plan = Plan::new(study, spec)?;
-    let progress = progress_bar(plan.batches.len());
+    let progress = progress_bar(plan.batches.len() + plan.fits.len());
     let done = plan
         .batches
         .par_iter()
-        .map(|batch| (batch.run(), batch.shuffled_markers()))
+        .map(|batch| (batch.run(), if plan.fits.is_empty() { batch.shuffled_markers() } else { Vec::new() }))
         .inspect(|_| progress.inc(1));
     let (results, tallies): (Vec<_>, Vec<_>) = done.unzip();
+    let outcomes: Vec<Outcome> =
+        plan.fits.par_iter().map(|fit| Outcome::of(fit, &|_| ())).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
-    let analysis = Analysis::new(spec, plan, results.into_iter().flatten().collect());
-    analysis.set_chance(&tallies.concat());
+    let analysis = Analysis::new(spec, plan, results.into_iter().flatten().collect(), &outcomes);
+    if outcomes.is_empty() {
+        analysis.set_chance(&tallies.concat());
+    }
     Ok(analysis)
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::input::Input;
 use super::output::Output;
 use super::settings::{Job, with_option};
-use crate::analysis::{Spec, prepare_all};
+use crate::analysis::{Spec, only_contrast};
 use crate::exhibit::{calibration, scales};
 
 #[derive(clap::Args)]
@@ -48,8 +48,7 @@ pub struct Scales {
 impl Scales {
     pub fn run(self) -> Result<()> {
         let (study, spec) = self.job.load()?;
-        let prepared = prepare_all(&study, &spec).map_err(with_option)?;
-        anyhow::ensure!(prepared.len() == 1, "there are several contrasts. Choose one with --test LEVEL.");
-        self.output.show(&scales::side_by_side(&study, &spec, &prepared[0].outline.contrast, &self.feature)?)
+        let prepared = only_contrast(&study, &spec).map_err(with_option)?;
+        self.output.show(&scales::side_by_side(&study, &spec, &prepared.outline.contrast, &self.feature)?)
     }
 }

@@ -2,8 +2,10 @@
 
 mod analyze;
 mod bias;
+mod compare;
 mod input;
 mod inspect;
+mod models;
 mod output;
 mod settings;
 
@@ -11,8 +13,10 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use rayon::prelude::*;
 
 pub use self::analyze::analyze;
+use crate::exhibit::{Exhibit, Experiment};
 use crate::study::Note;
 
 /// Microbiome differential abundance with Hodges-Lehmann confidence intervals
@@ -32,6 +36,10 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Compare groups and write a row of results for each feature
     Analyze(Box<analyze::Analyze>),
+    /// Count each method's markers by rank, and where they overlap
+    Compare(Box<compare::Compare>),
+    /// Seek each method's markers again in subsets of the samples
+    Rediscover(Box<compare::Rediscover>),
     /// Show one feature's effect on every scale that the study allows
     Scales(Box<bias::Scales>),
     /// Estimate efficiencies from mock communities
@@ -43,6 +51,8 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
     match command {
         Command::Inspect(inspect) => inspect.run(),
         Command::Analyze(analyze) => analyze.run(),
+        Command::Compare(compare) => compare.run(),
+        Command::Rediscover(rediscover) => rediscover.run(),
         Command::Scales(scales) => scales.run(),
         Command::Calibrate(calibrate) => calibrate.run(),
     }
@@ -79,6 +89,15 @@ fn tell(about: &str, note: &Note) {
         if note.warning { "warning" } else { "note" },
         printable(&format!("{about}{}", note.text))
     );
+}
+
+/// Runs an experiment on the current thread pool.
+pub fn conduct(experiment: &Experiment) -> Exhibit {
+    let progress = progress_bar(experiment.pieces());
+    let pieces = (0..experiment.pieces()).into_par_iter().with_max_len(1).map(|piece| experiment.run(piece));
+    let done: Vec<_> = pieces.inspect(|_| progress.inc(1)).collect();
+    progress.finish_and_clear();
+    experiment.exhibit(&done)
 }
 
 fn progress_bar(steps: usize) -> indicatif::ProgressBar {

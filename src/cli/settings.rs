@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::input::Input;
+use super::models::ModelOptions;
 use super::{assignment, tell, word};
 use crate::analysis::Spec;
 use crate::numeric::text::some_of;
@@ -18,6 +19,8 @@ pub struct Job {
     settings: Settings,
     #[command(flatten)]
     design: DesignOptions,
+    #[command(flatten)]
+    model: ModelOptions,
 }
 
 impl Job {
@@ -43,7 +46,7 @@ impl Job {
                 )),
             );
         }
-        Ok((study, self.settings.clone().spec(self.design.clone().design())))
+        Ok((study, self.model.apply(self.settings.clone().spec(self.design.clone().design()))))
     }
 }
 
@@ -66,6 +69,7 @@ pub fn with_option(error: PrepareError) -> anyhow::Error {
             format!(" Use --pair {column}, or add --one-group-each.")
         }
         PrepareError::NoDenominator => " Use --denominator FEATURE.".to_owned(),
+        PrepareError::SeveralContrasts => " Use --test LEVEL.".to_owned(),
         PrepareError::NoLoad => " Use --load COLUMN.".to_owned(),
         _ => String::new(),
     };
@@ -87,8 +91,8 @@ struct DesignOptions {
     /// Declare the samples independent, though a column suggests otherwise
     #[arg(long)]
     independent: bool,
-    /// Compare only within the levels of this column; can be repeated
-    #[arg(long, value_name = "COLUMN")]
+    /// Adjust for this column: the HLE-CI compares within its levels, and a model gets a term for it; can be repeated
+    #[arg(long, visible_alias = "covariate", value_name = "COLUMN")]
     stratify: Vec<String>,
     /// Cut a column of measurements into this many quantile bins; 0 takes each value as a level
     #[arg(long, value_name = "N", default_value_t = Design::default().bins, value_parser = clap::value_parser!(u32).range(0..=100))]
@@ -156,7 +160,7 @@ struct Settings {
     /// The level of the intervals
     #[arg(long, value_name = "X", default_value_t = Spec::default().confidence)]
     confidence: f64,
-    /// For rarefying and the chance count
+    /// For every random draw
     #[arg(long, value_name = "N", default_value_t = Spec::default().seed)]
     seed: u32,
 }
@@ -176,9 +180,8 @@ fn rarefy(text: &str) -> Result<Rarefy, &'static str> {
 
 impl Settings {
     fn spec(self, design: Design) -> Spec {
-        let base =
-            if self.preset.is_some() { Spec::default().with_paper_settings() } else { Spec::default() }
-                .recipe;
+        let Spec { recipe: base, method, model, .. } =
+            if self.preset.is_some() { Spec::default().with_paper_settings() } else { Spec::default() };
         // A denominator or a load that no scale used would be silently ignored.
         let implied =
             self.load.as_ref().map(|_| Scale::Load).or(self.denominator.as_ref().map(|_| Scale::Reference));
@@ -199,6 +202,6 @@ impl Settings {
             load: self.load,
             calibrate: true,
         };
-        Spec { recipe, confidence: self.confidence, seed: self.seed }
+        Spec { recipe, method, model, confidence: self.confidence, seed: self.seed }
     }
 }

@@ -1,7 +1,7 @@
 //! The markers of several contrasts, side by side.
 
 use super::Exhibit;
-use crate::analysis::{Analysis, CalledFeature, Calls, QUOTED_FDR, Report};
+use crate::analysis::{Analysis, CalledFeature, Calls, Report};
 use crate::cells;
 use crate::export::Sheet;
 use crate::numeric::text::{counted, significant};
@@ -74,10 +74,8 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
         exhibit.add_figure("contrasts", "The markers found in most contrasts", Figure::Grid(grid));
     }
     let row = |report: &Report| {
-        let (contrast, holding) = (
-            &report.outline.contrast,
-            report.markers().filter(|&feature| report.q_value(feature) <= QUOTED_FDR),
-        );
+        let (contrast, holding) =
+            (&report.outline.contrast, report.markers().filter(|&feature| report.holds(feature)));
         let chance = report.chance.get().map_or(f64::NAN, |chance| chance.mean);
         cells![
             &*contrast.test,

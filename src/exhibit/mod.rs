@@ -1,11 +1,16 @@
 //! Results as words, figures and tables, which the page shows and the command line writes alike.
 
 pub mod calibration;
+pub mod comparison;
 pub mod contrasts;
+mod curves;
+mod experiment;
+mod rediscovery;
 pub mod scales;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::experiment::{Experiment, Piece};
 use crate::analysis::{CalledFeature, Calls};
 use crate::export::Sheet;
 use crate::numeric::text::{grouped, significant};
@@ -21,6 +26,8 @@ pub struct Exhibit {
     pub figures: Vec<Titled<Figure>>,
     /// The first is the one that the command line prints.
     pub sheets: Vec<Titled<Sheet>>,
+    /// The first sheet is shown before the figures, not on demand.
+    pub leads_with_sheet: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

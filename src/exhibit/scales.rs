@@ -38,11 +38,7 @@ pub fn side_by_side(
     let (mut rows, mut sheet) = (Vec::new(), Vec::new());
     for (scale, (quantity, _, result)) in scales.iter().zip(&found) {
         let (effect, p) = (result.log2_ratio, result.p_value(Test::Hle).unwrap_or(f64::NAN));
-        let direction = result.is_marker().then_some(if result.shift.low > 0.0 {
-            Direction::Test
-        } else {
-            Direction::Reference
-        });
+        let direction = result.is_marker().then(|| Direction::of(result.shift.estimate));
         let values = [effect.low, effect.estimate, effect.high];
         rows.push(Row {
             label: scale.title().to_owned(),

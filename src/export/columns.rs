@@ -1,6 +1,7 @@
 //! The columns of the results table, listed once for files, the page and sorting.
 
-use crate::analysis::{FeatureResult, Report, Test};
+use crate::analysis::{FeatureResult, Modelled, Report, Test};
+use crate::models::Estimate;
 use crate::numeric::text::{percent, significant};
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::paper_level;
@@ -14,6 +15,8 @@ pub enum Unit {
     Probability,
     Number,
     Factor,
+    /// A fraction that only markers have.
+    Rate,
     /// 1 or 0.
     Flag,
 }
@@ -32,11 +35,13 @@ impl Column<'_> {
         match self.unit {
             Unit::Value => report.show_value(value),
             Unit::Shift => report.show_shift(value),
-            Unit::Fraction => percent(value, 2),
+            Unit::Factor | Unit::Rate if value.is_nan() => String::new(),
+            Unit::Fraction | Unit::Rate => percent(value, 2),
             Unit::Probability => significant(value, 2),
-            Unit::Factor if value.is_nan() => String::new(),
+
             Unit::Factor => significant(value, 3) + "×",
-            Unit::Number | Unit::Flag => significant(value, 3),
+            Unit::Number => significant(value, 3),
+            Unit::Flag => if value == 1.0 { "yes" } else { "no" }.to_owned(),
         }
     }
 }
@@ -45,13 +50,73 @@ pub fn p_column_id(test: Test, adjustment: Adjustment) -> String {
     match (test, adjustment) {
         (_, Adjustment::None) => test.column().to_owned(),
         (Test::Hle, Adjustment::Bh) => "q_hle".to_owned(),
+        (Test::Model, _) => "q".to_owned(),
         (_, Adjustment::Bh) => format!("{}_bh", test.column()),
         (_, Adjustment::Holm) => format!("{}_holm", test.column()),
     }
 }
 
-/// An adjustment adds a column for each test, and replaces none.
+impl<'a> Column<'a> {
+    fn new(id: impl Into<String>, unit: Unit, value: impl Fn(usize) -> f64 + 'a) -> Self {
+        Self { id: id.into(), unit, value: Box::new(value) }
+    }
+}
+
+/// An adjustment adds a column for each of the HLE-CI's tests, and replaces none.
 pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
+    let mut columns = report
+        .model
+        .as_ref()
+        .map_or_else(|| hle_columns(report, adjustment), |model| model_columns(report, model));
+    for (size, rates) in report.rates() {
+        columns.push(Column::new(format!("rediscovered_{size}"), Unit::Rate, move |feature| rates[feature]));
+    }
+    columns
+}
+
+fn model_columns<'a>(report: &'a Report, model: &'a Modelled) -> Vec<Column<'a>> {
+    let adjustment = model.adjustment as usize;
+    let coefficient = |ending: &str, estimates: &'a [Estimate]| {
+        [
+            Column::new(format!("lfc{ending}"), Unit::Number, move |feature| estimates[feature].lfc),
+            Column::new(format!("se{ending}"), Unit::Number, move |feature| estimates[feature].se),
+            Column::new(format!("p{ending}"), Unit::Probability, move |feature| {
+                estimates[feature].p_values[0]
+            }),
+            Column::new(format!("q{ending}"), Unit::Probability, move |feature| {
+                estimates[feature].p_values[adjustment]
+            }),
+        ]
+    };
+    let mut columns = Vec::from(coefficient("", &model.estimates));
+    columns.push(Column::new("marker", Unit::Flag, |feature| f64::from(report.direction(feature).is_some())));
+    if report.checks_sensitivity() {
+        columns.push(Column::new("passed_ss", Unit::Flag, move |feature| {
+            f64::from(model.estimates[feature].robust[adjustment])
+        }));
+    }
+    for (index, id) in model.own_columns.iter().enumerate() {
+        columns.push(Column::new(id, Unit::Number, move |feature| {
+            model.estimates[feature].own.get(index).copied().unwrap_or(f64::NAN)
+        }));
+    }
+    columns.extend([
+        Column::new("log2_ratio", Unit::Number, |feature| model.effects[feature].estimate),
+        Column::new("log2_ratio_low", Unit::Number, |feature| model.effects[feature].low),
+        Column::new("log2_ratio_high", Unit::Number, |feature| model.effects[feature].high),
+    ]);
+    columns.extend(
+        hle_columns(report, Adjustment::None)
+            .into_iter()
+            .filter(|column| column.id.starts_with("prevalence") || column.id.starts_with("pseudomedian")),
+    );
+    columns.extend(
+        model.covariates.iter().flat_map(|term| coefficient(&format!("_{}", term.name), &term.estimates)),
+    );
+    columns
+}
+
+fn hle_columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
     let own = |id: &str, unit, value: fn(&FeatureResult) -> f64| Column {
         id: id.to_owned(),
         unit,

@@ -39,16 +39,23 @@ impl Report {
         let (feature, result) = (&self.outline.features[index], &self.results[index]);
         let interval = |Interval { estimate, low, high }, show: &dyn Fn(f64) -> String| {
             let bare = |bound| show(bound).trim_end_matches(" pts").trim_end_matches('%').to_owned();
-            format!("{} ({} to {})", show(estimate), bare(low), bare(high))
+            if low.is_nan() {
+                show(estimate)
+            } else {
+                format!("{} ({} to {})", show(estimate), bare(low), bare(high))
+            }
         };
-        let mut facts = vec![(
-            format!("Shift ({} CI)", self.level()),
-            interval(result.shift, &|value| self.show_shift(value)),
-        )];
+        let mut facts = Vec::new();
+        if self.model.is_none() {
+            facts.push((
+                format!("Shift ({} CI)", self.level()),
+                interval(result.shift, &|value| self.show_shift(value)),
+            ));
+        }
         if self.has_fold_changes() && !self.outline.scale.is_log_ratio() {
             facts.push((
                 "log₂ fold change".into(),
-                interval(result.log2_ratio, &|value| significant(value, 3)),
+                interval(self.effect(index), &|value| significant(value, 3)),
             ));
         }
         for (direction, GroupResult { quartiles, .. }) in
@@ -73,7 +80,15 @@ impl Report {
                 ),
             ));
         }
-        if !result.cliffs_delta.is_nan() {
+        if let Some(model) = &self.model {
+            facts.extend(
+                model
+                    .own_columns
+                    .iter()
+                    .zip(&model.estimates[index].own)
+                    .map(|(name, &value)| (name.clone(), significant(value, 3))),
+            );
+        } else if !result.cliffs_delta.is_nan() {
             facts.push((
                 "Cliff's δ".into(),
                 format!("{} ({})", significant(result.cliffs_delta, 2), delta_size(result.cliffs_delta)),
@@ -96,11 +111,15 @@ impl Report {
     }
 
     fn test_detail(&self, feature: usize, test: Test) -> TestDetail {
-        let undefined = self.results[feature].p_value(test).err().map(|reason| reason.to_string());
-        let adjusted = [Adjustment::None, Adjustment::Bh, Adjustment::Holm]
-            .map(|adjustment| self.p_values(test, adjustment)[feature]);
-        let values =
-            adjusted.into_iter().filter(|p| !p.is_nan()).map(|p| (significant(p, 2), p <= self.spec.alpha()));
+        let undefined = match &self.model {
+            Some(model) => model.estimates[feature].flaw.map(|flaw| flaw.to_string()),
+            None => self.results[feature].p_value(test).err().map(|reason| reason.to_string()),
+        };
+        let adjusted = Adjustment::ALL.map(|adjustment| self.p_values(test, adjustment)[feature]);
+        let values = adjusted
+            .into_iter()
+            .filter(|p| !p.is_nan() && undefined.is_none())
+            .map(|p| (significant(p, 2), p <= self.spec.alpha()));
         TestDetail { name: self.test_name(test).to_owned(), values: values.collect(), undefined }
     }
 }

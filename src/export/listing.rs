@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::columns::{columns, p_column_id};
-use crate::analysis::{Direction, QUOTED_FDR, Report, Test};
+use crate::analysis::{Direction, Report, Test};
 use crate::prepare::Feature;
 use crate::stats::adjust::Adjustment;
 use crate::study::Rank;
@@ -20,6 +20,8 @@ pub enum Show {
     /// Markers that hold at the quoted false discovery rate.
     Controlled,
     OnlyPresence,
+    /// Those whose coefficient is missing or misleading.
+    Flagged,
     /// Markers whose tipping point lies beyond this factor.
     Survives(f64),
     /// Those with p at most alpha, after the query's adjustment.
@@ -61,7 +63,7 @@ pub struct ListedRow {
     pub name: String,
     pub rank: Rank,
     pub direction: Option<Direction>,
-    /// The effect's low bound, estimate and high bound, from -1 to 1 across the drawn range.
+    /// The effect's low bound, estimate and high bound, from -1 to 1 across the drawn range. NaN if it has none.
     pub bar: [f64; 3],
     /// One for each of [`Report::headings`].
     pub cells: Vec<String>,
@@ -143,8 +145,9 @@ impl Report {
             Show::Markers => self.direction(feature).is_some(),
             Show::HigherInTest => self.direction(feature) == Some(Direction::Test),
             Show::HigherInReference => self.direction(feature) == Some(Direction::Reference),
-            Show::Controlled => self.direction(feature).is_some() && self.q_value(feature) <= QUOTED_FDR,
+            Show::Controlled => self.holds(feature),
             Show::OnlyPresence => self.differs_only_in_presence(feature),
+            Show::Flagged => self.model.as_ref().is_some_and(|model| model.estimates[feature].flaw.is_some()),
             Show::Survives(factor) => self.survives(feature, factor),
             Show::Significant(test) => is_significant(test),
             Show::Delta(threshold) => reaches(threshold),
@@ -171,8 +174,14 @@ impl Report {
         let contrast = &self.outline.contrast;
         let mut headings = Vec::new();
         headings.extend(self.has_fold_changes().then(|| heading("log2_ratio", "log₂ fold".into(), false)));
-        headings.push(heading("shift", "Shift".into(), self.has_fold_changes()));
-        headings.extend([heading("p_hle", "p".into(), false), heading("q_hle", "q".into(), false)]);
+        let (p, q) = (self.lead_test().column(), p_column_id(self.lead_test(), Adjustment::Bh));
+        headings
+            .extend(self.model.is_none().then(|| heading("shift", "Shift".into(), self.has_fold_changes())));
+        headings.extend([heading(p, "p".into(), false), heading(&q, "q".into(), false)]);
+        headings.extend(self.checks_sensitivity().then(|| heading("passed_ss", "Robust".into(), false)));
+        headings.extend(self.rates().into_iter().map(|(size, _)| {
+            heading(&format!("rediscovered_{size}"), format!("Found at n = {size}"), false)
+        }));
         headings.extend(
             self.has_tipping_points().then(|| heading("tipping_point", "Tipping point".into(), false)),
         );
@@ -186,6 +195,15 @@ impl Report {
                 format!("{label} in {}", contrast.reference),
                 optional,
             ));
+        }
+        if let Some(model) = &self.model {
+            headings.extend(
+                ["lfc", "se"]
+                    .into_iter()
+                    .chain(model.own_columns.iter().map(String::as_str))
+                    .map(|id| heading(id, id.into(), true)),
+            );
+            return headings;
         }
         headings.push(heading("cliffs_delta", "Cliff's δ".into(), true));
         for (test, name) in self.tests() {
@@ -212,8 +230,10 @@ impl Report {
                 name: feature.name.clone(),
                 rank: feature.rank,
                 direction: self.direction(index),
-                bar: [effect.low, effect.estimate, effect.high]
-                    .map(|value| (value / self.effect_reach()).clamp(-1.0, 1.0)),
+                bar: [effect.low, effect.estimate, effect.high].map(|value| {
+                    (if value.is_nan() { effect.estimate } else { value } / self.effect_reach())
+                        .clamp(-1.0, 1.0)
+                }),
                 cells: shown.iter().map(|column| column.show(self, index)).collect(),
             }
         };

@@ -1,5 +1,6 @@
 //! Sorted samples, selection among their pairs, and seeded random streams.
 
+mod least_squares;
 mod matrix;
 mod pair_matrix;
 mod pair_ratios;
@@ -7,7 +8,9 @@ mod pairs;
 pub mod random;
 mod sorted;
 pub mod text;
+pub mod vector;
 
+pub use least_squares::LeastSquares;
 pub use matrix::pseudo_inverse;
 pub use pair_ratios::RatiosBelowOne;
 pub use pairs::Pairs;

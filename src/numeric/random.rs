@@ -16,6 +16,8 @@ pub enum Purpose {
     Example = 3,
     Subjects = 4,
     Bootstrap = 5,
+    Instances = 6,
+    Subsets = 7,
 }
 
 pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {

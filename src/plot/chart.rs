@@ -8,6 +8,7 @@ use super::{
     Volcano, VolcanoForm, Xy,
 };
 use crate::analysis::{Direction, Report, Test};
+use crate::models::Method;
 use crate::numeric::text::{counted, grouped, significant};
 use crate::prepare::Scale;
 use crate::stats::adjust::Adjustment;
@@ -74,7 +75,11 @@ fn forest(report: &Report, features: &[usize]) -> Rows {
             "Forest plot of {}: {title}, with {level} intervals.",
             counted(rows.len(), "feature")
         ),
-        caption: format!("{level} intervals; an arrow runs to infinity"),
+        caption: match report.spec.method {
+            Method::Hle => format!("{level} intervals; an arrow runs to infinity"),
+            Method::Aldex2 => "ALDEx2 gives no interval".into(),
+            method => format!("{level} intervals by {}, not adjusted", method.name()),
+        },
         aside_title: "q".into(),
         ends: Some(report.axis_ends("higher")),
         least_range: [0.0; 2],
@@ -172,11 +177,9 @@ fn tipping(report: &Report, factor: f64) -> Xy {
 pub fn standard_charts(report: &Report) -> Vec<(&'static str, Chart)> {
     let volcano =
         |form, test| Chart::Volcano(Volcano { form, test, adjustment: Adjustment::None, zoom: None });
-    let mut charts = vec![
-        ("volcano", volcano(VolcanoForm::Effect, Test::Hle)),
-        ("volcano-delta", volcano(VolcanoForm::Delta, Test::Mwu)),
-    ];
-    if !report.outline.signed {
+    let mut charts = vec![("volcano", volcano(VolcanoForm::Effect, report.lead_test()))];
+    charts.extend(report.model.is_none().then(|| ("volcano-delta", volcano(VolcanoForm::Delta, Test::Mwu))));
+    if !report.outline.signed && report.model.is_none() {
         charts.push(("volcano-presence", volcano(VolcanoForm::Prevalence, Test::Presence)));
     }
     if report.markers().next().is_some() {

@@ -11,6 +11,7 @@ mod legend;
 mod pen;
 mod rows;
 mod text;
+mod upset;
 mod volcano;
 mod xy;
 
@@ -23,6 +24,7 @@ pub use self::grid::{Grid, Tile};
 pub use self::pen::{Ink, Rect};
 use self::pen::{Pen, Theme};
 pub use self::rows::{Row, Rows};
+pub use self::upset::Upset;
 pub use self::volcano::{Volcano, VolcanoForm};
 pub use self::xy::{Dot, Guide, Ruler, Series, Style, Xy};
 
@@ -44,6 +46,7 @@ pub enum Figure {
     Rows(Rows),
     Boxes(Boxes),
     Grid(Grid),
+    Upset(Upset),
 }
 
 impl Figure {
@@ -53,6 +56,7 @@ impl Figure {
             Self::Rows(rows) => rows,
             Self::Boxes(boxes) => boxes,
             Self::Grid(grid) => grid,
+            Self::Upset(upset) => upset,
         }
     }
 }

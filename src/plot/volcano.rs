@@ -62,11 +62,7 @@ impl Volcano {
                 VolcanoForm::Delta => result.cliffs_delta,
                 VolcanoForm::Prevalence => 100.0 * (result.test.prevalence - result.reference.prevalence),
             };
-            let leaning = if x > 0.0 || (x == 0.0 && result.cliffs_delta > 0.0) {
-                Direction::Test
-            } else {
-                Direction::Reference
-            };
+            let leaning = Direction::of(if x == 0.0 { result.cliffs_delta } else { x });
             let other = if p <= report.spec.alpha() { Kind::OtherFinding(leaning) } else { Kind::Plain };
             (!x.is_nan() && !p.is_nan()).then(|| Mark {
                 feature,
@@ -189,7 +185,18 @@ impl Volcano {
         }
         let others = count(&|kind| matches!(kind, Kind::OtherFinding(_)));
         entries.extend((others > 0).then(|| {
-            (Some(Kind::OtherFinding(Direction::Test)), format!("By this test only ({})", grouped(others)))
+            (
+                Some(Kind::OtherFinding(Direction::Test)),
+                format!(
+                    "{} ({})",
+                    if report.model.is_some() {
+                        "Below the level, but no marker"
+                    } else {
+                        "By this test only"
+                    },
+                    grouped(others)
+                ),
+            )
         }));
         entries.push((
             Some(Kind::Plain),

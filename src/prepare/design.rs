@@ -87,9 +87,7 @@ impl<'a> Arrangement<'a> {
         let strata = design.strata.iter().map(|name| column(metadata, name)).collect::<Result<_, _>>()?;
         let subjects = design.units.column().map(|name| column(metadata, name)).transpose()?;
         let mut arrangement = Self { subjects, strata, paired: false, seed };
-        for column in arrangement.strata.iter().chain(&subjects) {
-            selection.require(column)?;
-        }
+        subjects.iter().try_for_each(|column| selection.require(column))?;
         arrangement.strata.iter().for_each(|column| stratify(selection, column, design.bins));
         if let Some(column) = subjects {
             arrangement.paired = arrangement.join_subjects(selection, column, &design.units)?;

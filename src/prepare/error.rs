@@ -49,6 +49,12 @@ pub enum PrepareError {
     NegativeValues,
     #[error("The filters removed all {}. Lower the minimum prevalence.", counted(*.0, "feature"))]
     NoFeatures(usize),
+    #[error("This takes two groups, and there are more. Choose one test group.")]
+    SeveralContrasts,
+    #[error("The smaller group has {0}, so a subset can have from 2 to that many a group.")]
+    SubsetSize(usize),
+    #[error("{method} {reason}")]
+    Unsuited { method: &'static str, reason: String },
     #[error("A setting is out of range: {0}.")]
     OutOfRange(&'static str),
 }

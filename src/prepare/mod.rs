@@ -1,12 +1,14 @@
 //! From a study to the values that are compared: samples, rank, depth, filter and scale, in that order.
 
 pub mod calibration;
+mod chosen;
 mod composition;
 mod contrasts;
 mod depth;
 mod design;
 mod error;
 mod notice;
+mod pool;
 pub mod rarefy;
 mod recipe;
 mod relative;
@@ -20,14 +22,15 @@ use self::calibration::Calibration;
 use self::composition::Composition;
 pub use self::contrasts::{Contrast, column, contrasts};
 pub use self::depth::Equalised;
-use self::depth::Levelling;
-use self::design::Arrangement;
+
+use self::chosen::Chosen;
 pub use self::design::{Design, Units};
 pub use self::error::PrepareError;
 pub use self::notice::{Kinship, Uneven, kinship};
+pub use self::pool::{Pool, prepare_pooled};
 pub use self::recipe::{Rarefy, Recipe, Scale};
+use self::scaling::Scaled;
 pub use self::scaling::denominators;
-use self::scaling::{Scaled, Scaling};
 use self::selection::Selection;
 pub use self::selection::{Member, NamedSamples};
 pub use self::values::{LogRatio, Observed, Values};
@@ -99,34 +102,30 @@ pub fn prepare(
     contrast: &Contrast,
     seed: u32,
 ) -> Result<Prepared, PrepareError> {
-    recipe.check()?;
-    let (signed, ranks) = (study.table.has_negative_values(), ranks(study, recipe.rank)?);
-    let (scaling, sizes) = (Scaling::new(study, recipe, &ranks, signed)?, study.depths_among(&ranks));
+    let chosen = Chosen::new(study, recipe, &recipe.design, contrast, seed)?;
+    let compositions = chosen.compositions(seed);
+    finish(chosen, compositions, recipe, None)
+}
 
-    let mut selection = Selection::new(study, recipe, contrast)?;
-    selection.retain("have no reads", &[], |member| signed || sizes[member.sample] > 0.0)?;
-    scaling.admit(&mut selection)?;
-    let arrangement = Arrangement::new(&mut selection, &recipe.design, seed)?;
-    arrangement.settle(&mut selection)?;
-    let levelling = if signed {
-        Levelling::NONE
-    } else {
-        Levelling::decide(&mut selection, &arrangement, &sizes, recipe.rarefy)?
-    };
-
-    let samples = selection.samples();
-    let mut compositions: Vec<_> =
-        ranks.iter().map(|&rank| Composition::new(study, rank, &samples)).collect();
-    levelling.apply(&mut compositions, &selection.members, study.kind, seed);
+/// Filters and scales. Prevalence is counted in `pool`, if there is one.
+fn finish(
+    chosen: Chosen,
+    mut compositions: Vec<Composition>,
+    recipe: &Recipe,
+    pool: Option<&[Composition]>,
+) -> Result<Prepared, PrepareError> {
+    let Chosen { mut selection, arrangement, scaling, levelling, sizes, signed, .. } = chosen;
+    let study = selection.study;
     let calibrated = recipe.calibrate && !signed && calibrate(&mut selection, &mut compositions);
 
     let (mut features, mut filtered, mut kept) = (Vec::new(), Vec::new(), Vec::new());
-    for Composition { features: candidates, values, .. } in &compositions {
-        let mut rows = Sparse::new(samples.len());
+    for (Composition { features: candidates, values, .. }, counted) in
+        compositions.iter().zip(pool.unwrap_or(&compositions))
+    {
+        let mut rows = Sparse::new(values.width());
         for (row, feature) in candidates.iter().enumerate() {
             let is_denominator = scaling.denominator.as_ref().is_some_and(|own| own.feature == *feature);
-            let reason = filter(feature, values.cells(row).len(), samples.len(), recipe, signed);
-            match is_denominator.then_some(Filtered::Denominator).or(reason) {
+            match is_denominator.then_some(Filtered::Denominator).or(filter(counted, row, recipe, signed)) {
                 Some(reason) => filtered.push((feature.clone(), reason)),
                 None => {
                     features.push(feature.clone());
@@ -198,13 +197,9 @@ pub fn ranks(study: &Study, wanted: Option<Rank>) -> Result<Vec<Rank>, PrepareEr
 }
 
 /// The filter never looks at the groups, so it cannot bias a test.
-fn filter(
-    feature: &Feature,
-    present: usize,
-    samples: usize,
-    recipe: &Recipe,
-    signed: bool,
-) -> Option<Filtered> {
+fn filter(composition: &Composition, row: usize, recipe: &Recipe, signed: bool) -> Option<Filtered> {
+    let (feature, present, samples) =
+        (&composition.features[row], composition.values.cells(row).len(), composition.values.width());
     if is_remainder(&feature.name) {
         Some(Filtered::Remainder)
     } else if present == 0 || (!signed && (present as f64 / samples as f64) < recipe.min_prevalence) {

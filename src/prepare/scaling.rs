@@ -119,6 +119,10 @@ impl Scaling {
         Ok(Self { scale, denominator: denominator.transpose()?, amounts })
     }
 
+    pub fn amounts_of(&self, samples: &[usize]) -> Option<Vec<f64>> {
+        self.amounts.as_ref().map(|(amounts, _)| samples.iter().map(|&sample| amounts[sample]).collect())
+    }
+
     /// Leaves out the samples that have no value on this scale.
     pub fn admit(&self, selection: &mut Selection) -> Result<(), PrepareError> {
         if let Some((amounts, name)) = &self.amounts {

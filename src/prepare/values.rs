@@ -68,6 +68,17 @@ impl Values {
         Self { cells, log_ratio: None, unit_sizes: Vec::new() }
     }
 
+    /// One feature in some of the layout's places, which `renumbered` gives new ones.
+    pub fn feature_among(&self, row: usize, renumbered: &[Option<u32>]) -> Observed<'static> {
+        let Observed { places, values, .. } = self.feature(row);
+        let kept = places
+            .iter()
+            .zip(values.iter())
+            .filter_map(|(&place, &value)| Some((renumbered[place as usize]?, value)));
+        let (places, values): (Vec<u32>, Vec<f64>) = kept.unzip();
+        Observed { present: places.clone().into(), places: places.into(), values: values.into() }
+    }
+
     /// Before any log is taken or any sample averaged.
     pub fn cells(&self) -> &Sparse {
         &self.cells

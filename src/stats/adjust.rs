@@ -15,6 +15,12 @@ pub enum Adjustment {
 }
 
 impl Adjustment {
+    pub const ALL: [Self; 3] = [Self::None, Self::Bh, Self::Holm];
+
+    pub fn name(self) -> &'static str {
+        ["unadjusted", "BH", "Holm"][self as usize]
+    }
+
     /// What to call a p-value with this adjustment.
     pub fn p_name(self) -> &'static str {
         match self {

@@ -7,6 +7,7 @@ pub mod paired;
 pub mod presence;
 pub mod pseudo_quartiles;
 pub mod rank_tests;
+pub mod score;
 pub mod shuffle;
 pub mod t_tests;
 pub mod tails;

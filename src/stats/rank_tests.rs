@@ -113,6 +113,15 @@ pub fn van_elteren(strata: &[Ranking]) -> f64 {
 pub struct ExactMannWhitney(OnceCell<Vec<f64>>);
 
 impl ExactMannWhitney {
+    /// `P(U < u)`.
+    pub fn below(&self, n: usize, m: usize, u: usize) -> f64 {
+        let cdf = self.cdf(n, m);
+        match u.checked_sub(1) {
+            None => 0.0,
+            Some(at_most) => cdf.get(at_most).copied().unwrap_or_else(|| 1.0 - cdf[n * m - u]),
+        }
+    }
+
     /// `P(U <= u)` for the lower half, from the coefficients of the Gaussian binomial.
     fn cdf(&self, n: usize, m: usize) -> &[f64] {
         self.0.get_or_init(|| {

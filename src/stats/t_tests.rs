@@ -35,6 +35,10 @@ impl Means {
         Self { test: Moments::of(&groups.test), reference: Moments::of(&groups.reference) }
     }
 
+    pub fn difference(&self) -> f64 {
+        self.test.mean - self.reference.mean
+    }
+
     pub fn student(&self) -> PValue {
         let Self { test, reference } = self;
         let freedom = test.size + reference.size - 2.0;

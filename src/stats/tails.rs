@@ -23,3 +23,8 @@ pub fn student(t: f64, freedom: f64) -> f64 {
 pub fn chi_squared(statistic: f64, freedom: f64) -> f64 {
     ChiSquared::new(freedom).map_or(1.0, |distribution| distribution.sf(statistic))
 }
+
+/// The `t` at which [`student`] equals `alpha`.
+pub fn student_critical(alpha: f64, freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |distribution| -distribution.inverse_cdf(alpha / 2.0))
+}

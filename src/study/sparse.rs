@@ -67,6 +67,12 @@ impl Sparse {
         columns.iter().copied().zip(values.iter().copied())
     }
 
+    pub fn dense_row(&self, row: usize) -> Vec<f64> {
+        let mut dense = vec![0.0; self.width];
+        self.cells(row).for_each(|(column, value)| dense[column as usize] = value);
+        dense
+    }
+
     pub fn row_total(&self, row: usize) -> f64 {
         self.row(row).1.iter().sum()
     }

@@ -1,6 +1,7 @@
 //! The page's way into the core. Large values cross between workers as postcard bytes.
 
 mod drawing;
+mod experiment;
 mod results;
 mod workspace;
 

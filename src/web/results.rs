@@ -9,7 +9,7 @@ use web_sys::HtmlCanvasElement;
 use super::drawing::{Drawing, draw};
 use super::{Fallible, each_to_ts, unpack};
 use crate::analysis::wording::{DELTA_THRESHOLDS, Headline};
-use crate::analysis::{Analysis, Batch, FeatureResult, Plan, RankCount, Report, Spec, Test};
+use crate::analysis::{Analysis, Batch, FeatureResult, Outcome, Plan, RankCount, Report, Spec, Test};
 use crate::exhibit::{Exhibit, calibration, contrasts};
 use crate::export::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query};
 use crate::plot::{self, Chart, Look};
@@ -22,13 +22,19 @@ pub struct Gathering {
     spec: Spec,
     outlines: Vec<Outline>,
     done: BTreeMap<usize, (Batch, Vec<FeatureResult>)>,
+    outcomes: BTreeMap<usize, Outcome>,
 }
 
 #[wasm_bindgen]
 impl Gathering {
     #[wasm_bindgen(constructor)]
     pub fn new(spec: Ts<Spec>, outlines: &[u8]) -> Fallible<Self> {
-        Ok(Self { spec: spec.to_rust()?, outlines: unpack(outlines)?, done: BTreeMap::new() })
+        Ok(Self {
+            spec: spec.to_rust()?,
+            outlines: unpack(outlines)?,
+            done: BTreeMap::new(),
+            outcomes: BTreeMap::new(),
+        })
     }
 
     pub fn add(&mut self, index: usize, batch: &[u8], results: &[u8]) -> Fallible<()> {
@@ -36,10 +42,17 @@ impl Gathering {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = addFit)]
+    pub fn add_fit(&mut self, index: usize, outcome: &[u8]) -> Fallible<()> {
+        self.outcomes.insert(index, unpack(outcome)?);
+        Ok(())
+    }
+
     pub fn finish(self) -> Results {
         let (batches, results): (Vec<_>, Vec<_>) = self.done.into_values().unzip();
-        let plan = Plan { outlines: self.outlines, batches };
-        Results { analysis: Analysis::new(&self.spec, plan, results.concat()), contrast: 0 }
+        let plan = Plan { outlines: self.outlines, batches, fits: Vec::new() };
+        let outcomes: Vec<Outcome> = self.outcomes.into_values().collect();
+        Results { analysis: Analysis::new(&self.spec, plan, results.concat(), &outcomes), contrast: 0 }
     }
 }
 
@@ -66,6 +79,10 @@ pub struct Summary {
     tests: Vec<(Test, String)>,
     uneven: Vec<Uneven>,
     scale: Scale,
+    /// That of a model. None for the HLE-CI.
+    adjustment: Option<Adjustment>,
+    /// Of the test group and the reference group.
+    sizes: [usize; 2],
     signed: bool,
     /// Whether the values can be drawn on a log axis.
     positive: bool,
@@ -97,6 +114,8 @@ impl Results {
             tests: report.tests().into_iter().map(|(test, name)| (test, name.to_owned())).collect(),
             uneven: outline.uneven.clone(),
             scale: outline.scale,
+            adjustment: report.model.as_ref().map(|model| model.adjustment),
+            sizes: outline.layout.sizes(),
             signed: outline.signed,
             positive: !outline.signed && !outline.scale.is_log_ratio(),
             has_tipping_points: report.has_tipping_points(),

@@ -9,8 +9,9 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, each_to_ts, pack, unpack};
-use crate::analysis::{Batch, Plan, Spec};
-use crate::exhibit::{Exhibit, calibration, scales};
+use crate::analysis::rediscovery::{Rediscovery, Subsets};
+use crate::analysis::{Batch, Outcome, Plan, Spec};
+use crate::exhibit::{Exhibit, Experiment, calibration, scales};
 use crate::formats::{self, Choices, Overview, SharedSource, Source};
 use crate::prepare::{self, Contrast, Kinship};
 use crate::study::Study;
@@ -131,11 +132,16 @@ impl Workspace {
             .ok_or_else(|| JsError::new("The files could not be read again. Add them once more."))
     }
 
-    /// The packed outlines, then each packed batch.
-    pub fn plan(&self, spec: Ts<Spec>) -> Fallible<Vec<Uint8Array>> {
-        let Plan { outlines, batches } = Plan::new(self.study()?, &spec.to_rust()?)?;
-        let packed = [pack(&outlines)].into_iter().chain(batches.into_iter().map(|batch| pack(&batch)));
-        packed.map(|bytes| Ok(Uint8Array::from(&bytes?[..]))).collect()
+    pub fn plan(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {
+        let Plan { outlines, batches, fits } = Plan::new(self.study()?, &spec.to_rust()?)?;
+        Ok(PackedPlan { outlines: pack(&outlines)?, batches: pack_each(batches)?, fits: pack_each(fits)? })
+    }
+
+    /// A packed experiment.
+    pub fn rediscovery(&self, spec: Ts<Spec>, subsets: Ts<Subsets>) -> Fallible<Vec<u8>> {
+        pack(&Experiment::Rediscovery(
+            Rediscovery::new(self.study()?, &spec.to_rust()?, subsets.to_rust()?)?.into(),
+        ))
     }
 
     /// A column by which the compared samples belong together, if there is one.
@@ -174,6 +180,17 @@ impl Workspace {
     }
 }
 
+#[wasm_bindgen(getter_with_clone)]
+pub struct PackedPlan {
+    pub outlines: Vec<u8>,
+    pub batches: Vec<Uint8Array>,
+    pub fits: Vec<Uint8Array>,
+}
+
+fn pack_each(values: Vec<impl serde::Serialize>) -> Fallible<Vec<Uint8Array>> {
+    values.into_iter().map(|value| Ok(Uint8Array::from(&pack(&value)?[..]))).collect()
+}
+
 #[derive(serde::Serialize, Tsify)]
 pub struct Named {
     name: String,
@@ -183,6 +200,11 @@ pub struct Named {
 #[wasm_bindgen(js_name = runBatch)]
 pub fn run_batch(batch: &[u8]) -> Fallible<Vec<u8>> {
     pack(&unpack::<Batch>(batch)?.run())
+}
+
+#[wasm_bindgen(js_name = runFit)]
+pub fn run_fit(fit: &[u8], on_progress: &js_sys::Function) -> Fallible<Vec<u8>> {
+    pack(&Outcome::of(&unpack(fit)?, &|fraction| drop(on_progress.call1(&JsValue::NULL, &fraction.into()))))
 }
 
 #[wasm_bindgen(js_name = shuffleBatch)]

@@ -27,6 +27,7 @@ pageTest("repeated samples are asked about, and each design gives the command's 
   await page.choose("Scale", "Centred log ratio (CLR)");
   await matches("--independent --stratify Site --scale clr");
   await page.click("Its effect on each scale");
+  await page.tab.waitForSelector(".feature .finding");
   assert.match(await page.text(".feature .finding"), /verdict/);
 });
 

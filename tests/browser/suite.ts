@@ -31,7 +31,7 @@ export const withWorkers = (count: number) => `
   globalThis.workers = [];
   globalThis.Worker = class extends Worker { constructor(...given) { super(...given); workers.push(this); } };`;
 
-export function assertSameTable(found: string, expected: string) {
+export function assertSameTable(found: string, expected: string, relative = 1e-11) {
   const [ours, theirs] = [found, expected].map((text) =>
     text
       .trimEnd()
@@ -45,7 +45,7 @@ export function assertSameTable(found: string, expected: string) {
       const isExact = /^(shift|pseudo|prevalence)/.test(theirs[0][column]) && !row.join().includes("log₂");
       const own = ours[line][column];
       const isClose =
-        !isExact && Math.abs(Number(own) - Number(cell)) <= 1e-11 * Math.abs(Number(cell)) + 1e-300;
+        !isExact && Math.abs(Number(own) - Number(cell)) <= relative * Math.abs(Number(cell)) + 1e-300;
       assert.ok(own === cell || isClose, `${row[0]} ${theirs[0][column]}: ${own}, not ${cell}`);
     });
   });

@@ -6,6 +6,8 @@ mod designs;
 mod formats;
 mod fuzz;
 mod long_tables;
+mod models;
+mod models_in_r;
 mod public_data;
 mod selection;
 mod support;

@@ -99,6 +99,10 @@ pub fn number(cell: &str) -> f64 {
 /// Tail probabilities from two libraries agree to about 1e-10. A sum that cancels to zero in one
 /// may leave 1e-15 in the other, so effects get that much absolute room; p-values get none.
 pub fn assert_matches(outcome: &Outcome, expected: &Path) {
+    assert_within(outcome, expected, 0.0);
+}
+
+pub fn assert_within(outcome: &Outcome, expected: &Path, absolute: f64) {
     assert!(outcome.succeeded, "{}", outcome.notes);
     let expected = std::fs::read_to_string(expected).unwrap();
     let (found, expected) = (cells(&outcome.output), cells(&expected));
@@ -107,7 +111,8 @@ pub fn assert_matches(outcome: &Outcome, expected: &Path) {
         for (column, cell) in row {
             let (ours, theirs) = (number(found[feature][column]), number(cell));
             let room = if column.starts_with("p_") || column.starts_with("q_") { 0.0 } else { 1e-14 };
-            let is_close = theirs.is_finite() && (ours - theirs).abs() <= 1e-8 * theirs.abs() + room;
+            let is_close =
+                theirs.is_finite() && (ours - theirs).abs() <= 1e-8 * theirs.abs() + room + absolute;
             assert!(
                 ours == theirs || is_close || (ours.is_nan() && theirs.is_nan()),
                 "{feature} {column}: {ours}, not {theirs}"

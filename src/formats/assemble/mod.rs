@@ -183,7 +183,7 @@ impl Assembly<'_> {
                 .max()
                 .unwrap_or(0)
         };
-        for repair in [false, !self.choices.exact_ids] {
+        for repair in [false, true] {
             let (rows, columns) = (matched(&matrix.rows.ids, repair), matched(&matrix.columns.ids, repair));
             // Numbered features can match numbered samples, so only a clear lead decides.
             if rows > 2 * columns {

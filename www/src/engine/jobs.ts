@@ -1,9 +1,9 @@
 // Reading and analysing, spread over the pool.
 
-import { proxy } from "comlink";
+import { proxy, type Remote } from "comlink";
 import { Gathering, type Overview, type Results, type Spec } from "./core";
 import { forEach, lead, type Task } from "./pool";
-import type { Inputs } from "./worker";
+import type { Inputs, WorkerApi } from "./worker";
 
 export interface Job {
   signal: AbortSignal;
@@ -39,9 +39,9 @@ export interface Analysis {
 
 export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
   job.report("Preparing the table");
-  const [outlines, ...batches] = await withStudy(inputs, job, (api) => api.plan(spec));
+  const { outlines, batches, fits } = await withStudy(inputs, job, (api) => api.plan(spec));
 
-  const gathering = new Gathering(spec, outlines as Uint8Array);
+  const gathering = new Gathering(spec, outlines);
   let done = 0;
   let isOpen = true;
   try {
@@ -51,13 +51,33 @@ export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Ana
       gathering.add(index, batch, packed);
       job.report("Testing features", ++done / batches.length);
     });
+    const fitted = fits.map(() => 0);
+    const advance = (index: number, fraction: number) => {
+      fitted[index] = Math.max(fraction, fitted[index] ?? 0);
+      if (isOpen) job.report("Fitting the model", fitted.reduce((sum, own) => sum + own) / fits.length);
+    };
+    const fit = async (api: Remote<WorkerApi>, model: Uint8Array, index: number) => {
+      advance(index, 0);
+      const outcome = await api.runFit(
+        model,
+        proxy((fraction: number) => advance(index, fraction)),
+      );
+      if (isOpen) gathering.addFit(index, outcome);
+      advance(index, 1);
+    };
+    await forEach(fits, job.signal, fit, spec.method === "aldex2");
   } catch (error) {
     isOpen = false;
     gathering.free();
     throw error;
   }
   const results = gathering.finish();
-  return { results, countChance: (job) => countChance(results, batches, job) };
+  return {
+    results,
+    countChance: async (job) => {
+      if (fits.length === 0) await countChance(results, batches, job);
+    },
+  };
 }
 
 async function countChance(results: Results, batches: Uint8Array[], job: Job): Promise<void> {

@@ -8,6 +8,10 @@ import CoreWorker from "./worker?worker&inline";
 /** A worker stopped without an answer, most likely for lack of memory. It has been replaced. */
 export class Crash extends Error {}
 
+/** The core refuses with a plain Error. A trap, a failed allocation or a cancellation has another name. */
+export const isRefusal = (error: unknown): error is Error =>
+  (error as Error).name === "Error" && !(error instanceof Crash);
+
 export type Task<T> = (api: Remote<WorkerApi>) => Promise<T>;
 
 /** One worker, started again whenever it crashes or is stopped. */
@@ -47,8 +51,8 @@ export class Slot {
       this.waiting.add(reject);
       started
         .then(() => task(api))
-        // The core refuses with a plain Error. A trap or a failed allocation has another name.
-        .then(resolve, (error: Error) => (error.name === "Error" ? reject(error) : this.stop(new Crash())))
+
+        .then(resolve, (error: Error) => (isRefusal(error) ? reject(error) : this.stop(new Crash())))
         .finally(() => this.waiting.delete(reject));
     });
   }
@@ -62,24 +66,31 @@ const size = Math.max(1, Math.min(navigator.hardwareConcurrency || 2, Math.floor
 export const lead = new Slot();
 const slots = [lead, ...Array.from({ length: size - 1 }, () => new Slot())];
 
-/** Runs a task for each item on whichever worker is free. After an abort, it starts no more. */
+const cancelled = () => new DOMException("Cancelled", "AbortError");
+
+/** Runs a task for each item on whichever worker is free. After an abort, it starts no more, and stops long ones. */
 export async function forEach<Item>(
   items: Item[],
   signal: AbortSignal,
   task: (api: Remote<WorkerApi>, item: Item, index: number) => Promise<void>,
+  areLong = false,
 ): Promise<void> {
   const queue = items.entries();
   const drain = async (slot: Slot) => {
     for (const [index, item] of queue) {
       signal.throwIfAborted();
-      await slot.run((api) => task(api, item, index));
+      const stop = () => slot.stop(cancelled());
+      if (areLong) signal.addEventListener("abort", stop);
+      await slot
+        .run((api) => task(api, item, index))
+        .finally(() => signal.removeEventListener("abort", stop));
     }
   };
   // Each worker has a second task waiting, so it never idles while the page takes in a result.
-  await Promise.all([...slots, ...slots].map(drain));
+  await Promise.all((areLong ? slots.toReversed() : [...slots, ...slots]).map(drain));
   signal.throwIfAborted();
 }
 
 export function stopBusyWorkers(): void {
-  for (const slot of slots) slot.stop(new DOMException("Cancelled", "AbortError"));
+  for (const slot of slots) slot.stop(cancelled());
 }

@@ -6,8 +6,11 @@ import {
   type Contrast,
   initSync,
   type Overview,
+  Running,
   runBatch,
+  runFit,
   type Spec,
+  type Subsets,
   shuffleBatch,
   Workspace,
 } from "../../pkg/hlebox";
@@ -23,7 +26,10 @@ export interface Inputs {
   choices: Choices;
 }
 
+const PROGRESS_INTERVAL = 150;
+
 let workspace: Workspace;
+let running: Running | undefined;
 
 const api = {
   start(module: WebAssembly.Module): void {
@@ -48,14 +54,35 @@ const api = {
     return workspace.read(sliced, choices);
   },
 
-  plan(spec: Spec): Uint8Array[] {
+  plan(spec: Spec) {
     const packed = workspace.plan(spec);
+    const { outlines, batches, fits } = packed;
+    packed.free();
     return transfer(
-      packed,
-      packed.map((bytes) => bytes.buffer),
+      { outlines, batches, fits },
+      [outlines, ...batches, ...fits].map((bytes) => bytes.buffer),
     );
   },
 
+  runFit(fit: Uint8Array, onProgress: (fraction: number) => void): Uint8Array {
+    let told = performance.now();
+    return runFit(fit, (fraction: number) => {
+      if (performance.now() - told < PROGRESS_INTERVAL) return;
+      told = performance.now();
+      onProgress(fraction);
+    });
+  },
+
+  /** Without an experiment, it runs a piece of the last one. */
+  runPiece(piece: number, experiment?: Uint8Array): Uint8Array | undefined {
+    if (experiment) {
+      running?.free();
+      running = new Running(experiment);
+    }
+    return running?.run(piece);
+  },
+
+  rediscovery: (spec: Spec, subsets: Subsets) => workspace.rediscovery(spec, subsets),
   kinship: (spec: Spec) => workspace.kinship(spec),
   denominators: (spec: Spec) => workspace.denominators(spec),
   acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>

@@ -43,7 +43,7 @@ export async function perform(work: (job: Job) => Promise<void>, purpose = "anal
     await compiled;
     await work({ signal: own.control.signal, report });
   } catch (error) {
-    if (!own.control.signal.aborted)
+    if (!own.control.signal.aborted && (error as Error).name !== "AbortError")
       problems.value = [error instanceof Crash ? CRASHED : (error as Error).message];
     own.control.abort();
   } finally {

@@ -6,6 +6,7 @@ import {
   type Design,
   defaultSpec,
   type Kinship,
+  type ModelSettings,
   type Recipe,
   type Results,
   type Spec,
@@ -13,7 +14,7 @@ import {
   type Summary,
 } from "../engine/core";
 import { type Analysis, analyze, type Job, withStudy } from "../engine/jobs";
-import { Crash } from "../engine/pool";
+import { isRefusal } from "../engine/pool";
 import type { Inputs } from "../engine/worker";
 import { perform, problems } from "./activity";
 
@@ -79,8 +80,8 @@ export async function runAnalysis(job: Job): Promise<void> {
     await analysis.countChance(job);
     summary.value = results.value?.summary();
   } catch (error) {
-    if (job.signal.aborted || error instanceof Crash) throw error;
-    show(undefined, wanted, (error as Error).message);
+    if (job.signal.aborted || !isRefusal(error)) throw error;
+    show(undefined, wanted, error.message);
   } finally {
     analysis?.results.free();
   }
@@ -139,6 +140,10 @@ export function changeSpec(change: Partial<Spec>): void {
 
 export function changeRecipe(change: Partial<Recipe>): void {
   if (session.value) changeSpec({ recipe: { ...session.value.spec.recipe, ...change } });
+}
+
+export function changeModel(change: Partial<ModelSettings>): void {
+  if (session.value) changeSpec({ model: { ...session.value.spec.model, ...change } });
 }
 
 export function changeDesign(change: Partial<Design>): void {

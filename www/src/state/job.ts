@@ -1,8 +1,9 @@
-// A job that a view runs for as long as it is on show.
+// Jobs whose outcome a view shows.
 
-import { useEffect, useState } from "preact/hooks";
+import { type Signal, signal } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Job } from "../engine/jobs";
-import { Crash } from "../engine/pool";
+import { Crash, isRefusal } from "../engine/pool";
 import { abandon, perform } from "./activity";
 
 export interface Outcome<T> {
@@ -11,40 +12,42 @@ export interface Outcome<T> {
   /** What is on show belongs to earlier inputs. */
   isStale: boolean;
   /** It was cancelled, or its worker crashed. */
-  isStopped: boolean;
-  retry(): void;
+  isStopped?: boolean;
+  retry?(): void;
 }
 
-/** Runs the work again whenever an input changes. It may show partial values on its way. */
-export function useJob<T>(
-  purpose: string,
-  inputs: unknown[],
-  work: (job: Job, show: (value: T) => void) => Promise<T>,
-): Outcome<T> {
-  const [state, setState] = useState<{ value?: T; refusal?: string; from?: unknown[]; isStopped?: boolean }>(
-    {},
-  );
-  const [tries, setTries] = useState(0);
-  useEffect(() => {
-    let isWanted = true;
-    setState((last) => ({ ...last, isStopped: false }));
-    void perform(async (job) => {
-      const show = (value: T) => job.signal.aborted || setState({ value, from: inputs });
-      try {
-        show(await work(job, show));
-      } catch (error) {
-        if (!job.signal.aborted && !(error instanceof Crash))
-          return setState({ refusal: (error as Error).message, from: inputs });
-        if (isWanted) setState((last) => ({ ...last, isStopped: true }));
-        throw error;
-      }
-    }, purpose);
-    return () => {
-      isWanted = false;
-      abandon(purpose);
-    };
-  }, [...inputs, tries]);
-  const { value, refusal, from, isStopped = false } = state;
-  const isStale = !from?.every((input, index) => input === inputs[index]);
-  return { value, refusal, isStale, isStopped, retry: () => setTries(tries + 1) };
+/** It may show partial values on its way. */
+type Work<T> = (job: Job, show: (value: T) => void) => Promise<T>;
+
+export const noOutcome = <T>() => signal<Outcome<T>>({ isStale: false });
+
+/** Runs the work in place of the last for its purpose, and keeps `outcome` up to date. */
+export function start<T>(purpose: string, outcome: Signal<Outcome<T>>, work: Work<T>): void {
+  const retry = () => start(purpose, outcome, work);
+  outcome.value = { value: outcome.peek().value, isStale: true, retry };
+  const update = (next: Outcome<T>) => {
+    if (outcome.peek().retry === retry) outcome.value = { ...next, retry };
+  };
+  void perform(async (job) => {
+    const show = (value: T) => job.signal.aborted || update({ value, isStale: false });
+    try {
+      show(await work(job, show));
+    } catch (error) {
+      const isStopped = job.signal.aborted || !isRefusal(error);
+      update(
+        isStopped ? { ...outcome.peek(), isStopped } : { refusal: (error as Error).message, isStale: false },
+      );
+      if (error instanceof Crash) throw error;
+    }
+  }, purpose);
+}
+
+/** Runs the work while the view is on show, and again whenever an input changes. */
+export function useJob<T>(purpose: string, inputs: unknown[], work: Work<T>): Outcome<T> {
+  const outcome = useMemo(noOutcome<T>, []);
+  useLayoutEffect(() => {
+    start(purpose, outcome, work);
+    return () => abandon(purpose);
+  }, inputs);
+  return outcome.value;
 }

@@ -13,11 +13,13 @@ const FIRST_QUERY: Query = {
   adjustment: "none",
 };
 
-export type Tab = "data" | "results" | "calibration";
+export type Tab = "data" | "results" | "compare" | "calibration";
 
 export const tab = signal<Tab>("results");
 export const query = signal(FIRST_QUERY);
-export const adjustment = computed(() => query.value.adjustment);
+/** A model's is a setting, since it decides the markers. */
+export const adjustment = computed(() => summary.value?.adjustment ?? query.value.adjustment);
+const leadColumn = computed(() => (summary.value?.adjustment ? "p" : "p_hle"));
 export const logAxis = signal(true);
 
 /** Kept by name, so that it outlasts a change of settings. */
@@ -28,14 +30,20 @@ export const biasFactor = signal(2);
 
 /** The query, less a rank or a filter that the present results lack. */
 export const activeQuery = computed((): Query => {
-  const { rank, show } = query.value;
+  const { rank, show, sortBy } = query.value;
   const { ranks = [], tests = [], has_tipping_points } = summary.value ?? {};
+  const isModel = summary.value?.adjustment !== undefined;
+  const isSortable =
+    sortBy === "feature" || results.value?.headings(adjustment.value).some(({ id }) => id === sortBy);
   const isGone =
-    typeof show === "object" &&
-    (("survives" in show && !has_tipping_points) ||
-      ("significant" in show && !tests.some(([test]) => test === show.significant)));
+    show === (isModel ? "onlyPresence" : "flagged") ||
+    (typeof show === "object" &&
+      (("survives" in show && !has_tipping_points) ||
+        ("significant" in show && !tests.some(([test]) => test === show.significant))));
   return {
     ...query.value,
+    ...(!isSortable && { sortBy: leadColumn.value, descending: false }),
+    adjustment: adjustment.value,
     rank: ranks.find((count) => count.rank === rank)?.rank,
     show: isGone ? "all" : show,
   };
@@ -44,7 +52,7 @@ export const activeQuery = computed((): Query => {
 /** The features in the table, in its order. */
 export const listed = computed(() => results.value?.select(activeQuery.value) ?? new Uint32Array());
 
-const strongest = computed(() => results.value?.select(FIRST_QUERY)[0]);
+const strongest = computed(() => results.value?.select({ ...FIRST_QUERY, sortBy: leadColumn.value })[0]);
 export const selected = computed(
   () =>
     (selectedName.value === undefined ? undefined : results.value?.find(selectedName.value)) ??

@@ -16,7 +16,7 @@ export function App() {
   const isDragging = useFileIntake();
   const hasResults = session.value?.spec.recipe.group !== undefined;
   const tabs: Option<Tab>[] = [["data", "What was read"]];
-  if (hasResults) tabs.push(["results", "Results"]);
+  if (hasResults) tabs.push(["results", "Results"], ["compare", "Compare"]);
   if (study.value?.has_bias) tabs.push(["calibration", "Calibration"]);
   const shown = tabs.some(([own]) => own === tab.value) ? tab.value : "data";
   return (

@@ -13,11 +13,12 @@ import { figureOf } from "./drawable";
 import { SaveChart } from "./SaveChart";
 
 const MOST_ROWS = 300;
+const SEARCHED_ROWS = 20;
 
 interface Props {
   /** Called with the figure's name and the first line of the tip that was clicked. */
   onPick?(figure: string, subject: string): void;
-  /** Controls, which stand under the finding. */
+  /** Controls, which stand above the finding and so keep still. */
   children?: ComponentChildren;
 }
 
@@ -25,7 +26,8 @@ interface Props {
 export function JobExhibit({
   outcome,
   title,
-  ...props
+  onPick,
+  children,
 }: Props & { outcome: Outcome<Exhibit>; title: string }) {
   const { value, refusal, isStale, isStopped, retry } = outcome;
   return (
@@ -40,27 +42,27 @@ export function JobExhibit({
         </div>
       )}
       {refusal && <Notes notes={[{ warning: true, text: refusal }]} />}
-      {value ? <ExhibitBody exhibit={value} {...props} /> : props.children}
+      {children}
+      {value && <ExhibitBody exhibit={value} onPick={onPick} />}
     </section>
   );
 }
 
 export function ExhibitBody({
-  exhibit: { lead, notes, figures, sheets },
+  exhibit: { lead, notes, figures, sheets, leads_with_sheet },
   onPick,
-  children,
 }: Props & { exhibit: Exhibit }) {
   return (
     <>
       <p class="lead finding">{lead}</p>
       <Notes notes={notes} />
-      {children}
+      {leads_with_sheet && sheets[0] && <SheetView sheet={sheets[0]} startsOpen />}
       <div class="figures">
         {figures.map((figure) => (
           <FigureView key={figure.name} figure={figure} onPick={onPick} />
         ))}
       </div>
-      {sheets.map((sheet) => (
+      {sheets.slice(leads_with_sheet ? 1 : 0).map((sheet) => (
         <SheetView key={sheet.name} sheet={sheet} />
       ))}
     </>
@@ -86,14 +88,24 @@ export function FigureView({ figure: { name, title, content }, onPick }: Props &
 const shown = (cell: Cell) =>
   typeof cell === "number" ? rounded(cell) : typeof cell === "boolean" ? (cell ? "yes" : "no") : cell;
 
-export function SheetView({ sheet: { name, title, content } }: { sheet: Titled<Sheet> }) {
-  const [isOpen, setOpen] = useState(false);
-  const { columns, rows } = content;
+export function SheetView({
+  sheet: { name, title, content },
+  startsOpen = false,
+}: {
+  sheet: Titled<Sheet>;
+  startsOpen?: boolean;
+}) {
+  const [isOpen, setOpen] = useState(startsOpen);
+  const [search, setSearch] = useState("");
+  const { columns } = content;
+  const rows = search
+    ? content.rows.filter((row) => row.join(" ").toLowerCase().includes(search.toLowerCase()))
+    : content.rows;
   const save = () =>
     download(`hlebox-${name}.tsv`, sheetTsv(content) as Uint8Array<ArrayBuffer>, "text/tab-separated-values");
   const align = (column: number) => (typeof rows[0]?.[column] === "string" ? "text" : "");
   return (
-    <details class="sheet" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details class="sheet" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>Table: {title}</summary>
       {isOpen && (
         <>
@@ -101,6 +113,15 @@ export function SheetView({ sheet: { name, title, content } }: { sheet: Titled<S
             <button type="button" aria-label={`Download the ${name} table as TSV`} onClick={save}>
               <Icon name="download" /> TSV
             </button>
+            {content.rows.length > SEARCHED_ROWS && (
+              <input
+                type="search"
+                placeholder="Search"
+                aria-label={`Search the ${name} table`}
+                value={search}
+                onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+              />
+            )}
             {rows.length > MOST_ROWS && (
               <span class="hint">
                 The first {MOST_ROWS} of {grouped(rows.length)} rows. The file has them all.

@@ -173,3 +173,28 @@ export function TextField({
     </Field>
   );
 }
+
+interface SizesProps extends FieldProps {
+  value: number[];
+  placeholder?: string;
+  onChange(sizes: number[]): void;
+}
+
+export function SizesField({ value, placeholder, onChange, ...field }: SizesProps) {
+  const id = useId();
+  const commit = (input: HTMLInputElement) =>
+    input.reportValidity() && onChange((input.value.match(/\d+/g) ?? []).map(Number));
+  return (
+    <Field id={id} {...field}>
+      <input
+        id={id}
+        type="text"
+        pattern="[ ,;]*(\d{1,6}([ ,;]+|$))*"
+        title="Whole numbers, such as 15, 25, 50"
+        placeholder={placeholder}
+        value={value.join(", ")}
+        onChange={({ currentTarget }) => commit(currentTarget)}
+      />
+    </Field>
+  );
+}

@@ -74,7 +74,7 @@ function Volcano({ results, summary }: Props) {
   const { form, test } =
     (summary.signed && axes.value.form === "prevalence") ||
     !summary.tests.some(([test]) => test === axes.value.test)
-      ? ({ form: "effect", test: "hle" } as const)
+      ? ({ form: "effect", test: summary.adjustment ? "model" : "hle" } as const)
       : axes.value;
   const [zoomed, setZoomed] = useState<{ zoom?: Zoom; of: unknown[] }>();
   // A zoom belongs to the axes that it was made on.
@@ -89,24 +89,28 @@ function Volcano({ results, summary }: Props) {
   return (
     <>
       <Toolbar results={results} chart={chart}>
-        <Select
-          label="Effect"
-          layout="inline"
-          value={form}
-          options={forms}
-          onChange={(form) => {
-            axes.value = { form, test: USUAL_TESTS[form] };
-          }}
-        />
-        <Select
-          label="Test"
-          layout="inline"
-          value={test}
-          options={summary.tests}
-          onChange={(test) => {
-            axes.value = { form, test };
-          }}
-        />
+        {!summary.adjustment && (
+          <>
+            <Select
+              label="Effect"
+              layout="inline"
+              value={form}
+              options={forms}
+              onChange={(form) => {
+                axes.value = { form, test: USUAL_TESTS[form] };
+              }}
+            />
+            <Select
+              label="Test"
+              layout="inline"
+              value={test}
+              options={summary.tests}
+              onChange={(test) => {
+                axes.value = { form, test };
+              }}
+            />
+          </>
+        )}
         {zoom ? (
           <button type="button" class="end" onClick={() => setZoomed(undefined)}>
             Reset zoom
@@ -126,7 +130,8 @@ function Tipping({ results, summary }: Props) {
       <>
         <Toolbar results={results} />
         <p class="empty">
-          Tipping points ask what total load could do to a share, so only shares and plain amounts have them.
+          Tipping points ask what total load could do to a share, so only the HLE-CI on shares or plain
+          amounts has them.
         </p>
       </>
     );

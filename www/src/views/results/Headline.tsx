@@ -20,7 +20,7 @@ function Count({ value, testId }: { value: number; testId: string }) {
   );
 }
 
-export function Headline({ summary: { headline, ranks, uneven } }: { summary: Summary }) {
+export function Headline({ summary: { headline, ranks, uneven, adjustment } }: { summary: Summary }) {
   const readingWarnings =
     overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
   return (
@@ -50,7 +50,7 @@ export function Headline({ summary: { headline, ranks, uneven } }: { summary: Su
                       changeDesign({ strata: [...(session.value?.spec.recipe.design.strata ?? []), column] })
                     }
                   >
-                    Stratify by {column}
+                    {adjustment ? "Adjust for" : "Stratify by"} {column}
                   </button>
                 )}
               </span>

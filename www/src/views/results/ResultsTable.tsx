@@ -19,13 +19,23 @@ const toggled = signal<Record<string, boolean>>({});
 const keyOf = ({ id }: Heading) => (id.startsWith("p_hle") ? id : id.replace(/_(bh|holm)$/, ""));
 const isShown = (heading: Heading) => toggled.value[keyOf(heading)] ?? !heading.optional;
 
-function filters({ contrast, tests, has_tipping_points, delta_thresholds }: Summary): Option<Show>[] {
-  return [
+function filters({
+  contrast,
+  tests,
+  has_tipping_points,
+  delta_thresholds,
+  adjustment,
+}: Summary): Option<Show>[] {
+  const common: Option<Show>[] = [
     ["all", "All features"],
     ["markers", "Markers"],
     ["higherInTest", `Higher in ${contrast.test}`],
     ["higherInReference", `Higher in ${contrast.reference}`],
-    ["controlled", "Markers with q ≤ 0.05"],
+    ["controlled", "Markers at a 5% FDR"],
+  ];
+  if (adjustment) return [...common, ["flagged", "Flagged"]];
+  return [
+    ...common,
     ["onlyPresence", "Differ only in presence"],
     ...(has_tipping_points
       ? [[{ survives: biasFactor.value }, `Survive a ${biasFactor.value}× bias`] as const]
@@ -64,13 +74,15 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
           options={filters(summary)}
           onChange={(show) => changeQuery({ show })}
         />
-        <Select
-          label="Adjust the p-values of all tests"
-          layout="bare"
-          value={adjustment.value}
-          options={ADJUSTMENTS}
-          onChange={(adjustment) => changeQuery({ adjustment })}
-        />
+        {!summary.adjustment && (
+          <Select
+            label="Adjust the p-values of all tests"
+            layout="bare"
+            value={adjustment.value}
+            options={ADJUSTMENTS}
+            onChange={(adjustment) => changeQuery({ adjustment })}
+          />
+        )}
         <button type="button" popovertarget="columns" class="end">
           Columns
         </button>
@@ -101,8 +113,8 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
       />
       <Rows results={results} summary={summary} headings={headings} isShown={isShown} />
       <p class="hint" role="status">
-        {counted(listed.value.length, "feature")} listed. Bars are intervals, q is p after Benjamini-Hochberg,
-        and a typical value is the pseudo-median.
+        {counted(listed.value.length, "feature")} listed. Bars are intervals, q is the adjusted p, and a
+        typical value is the pseudo-median.
       </p>
     </section>
   );

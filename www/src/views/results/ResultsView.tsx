@@ -2,6 +2,7 @@ import type { Results, Summary } from "../../engine/core";
 import { activity } from "../../state/activity";
 import {
   analysed,
+  changeSpec,
   isStale,
   question,
   refusal,
@@ -16,6 +17,7 @@ import { tab } from "../../state/view";
 import { Settings } from "../settings/Settings";
 import { BeforeAndAfter, Efficiencies } from "./CalibrationView";
 import { Charts } from "./Charts";
+import { CompareView } from "./CompareView";
 import { Contrasts } from "./Contrasts";
 import { FeaturePanel } from "./FeaturePanel";
 import { Headline } from "./Headline";
@@ -36,6 +38,11 @@ export function ResultsView() {
           <section class="card refusal" role="alert">
             <h2>These settings give no result</h2>
             <p>{refusal.value}</p>
+            {session.value.spec.method !== "hle" && (
+              <button type="button" class="link" onClick={() => changeSpec({ method: "hle" })}>
+                Go back to the HLE-CI
+              </button>
+            )}
           </section>
         )}
         {results.value && summary.value && analysed.value && (
@@ -51,6 +58,13 @@ function Findings({ session, ...shown }: { results: Results; summary: Summary; s
     <>
       {shown.summary.contrasts.length > 1 && <Contrasts {...shown} />}
       {tab.value === "calibration" && <BeforeAndAfter session={session} />}
+      {tab.value === "compare" && (
+        <CompareView
+          results={shown.results}
+          session={session}
+          contrast={JSON.stringify(shown.summary.contrast)}
+        />
+      )}
       {tab.value === "results" && (
         <>
           <Headline summary={shown.summary} />

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Heading, ListedRow, Results, Summary } from "../../engine/core";
-import { adjustment, changeQuery, listed, query, select, selected } from "../../state/view";
+import { activeQuery, adjustment, changeQuery, listed, query, select, selected } from "../../state/view";
 import { rankName } from "../parts/words";
 
 /** As in table.css. */
@@ -122,9 +122,9 @@ export function Rows({ results, summary, headings, isShown }: Props) {
 }
 
 function SortHeading({ id, label }: { id: string; label: string }) {
-  const { sortBy, descending } = query.value;
+  const { sortBy, descending } = activeQuery.value;
   const order = sortBy !== id ? undefined : descending ? "descending" : "ascending";
-  const startsHigh = !/^(feature|[pq]_)/.test(id);
+  const startsHigh = !/^(feature|[pq](_|$))/.test(id);
   return (
     <th scope="col" aria-sort={order}>
       <button
@@ -139,6 +139,7 @@ function SortHeading({ id, label }: { id: string; label: string }) {
 }
 
 function Bar({ row: { bar } }: { row: ListedRow }) {
+  if (Number.isNaN(bar[1])) return <span class="hint">flagged</span>;
   const [low, estimate, high] = bar.map((value) => 50 + 50 * value) as typeof bar;
   return (
     <span class="bar centred">

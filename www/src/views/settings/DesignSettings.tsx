@@ -14,7 +14,7 @@ const KINDS: Option<Kind>[] = [
 ];
 const MOST_UNBINNED = 8;
 
-export function DesignSettings({ spec: { recipe }, study }: Props) {
+export function DesignSettings({ spec: { recipe, method }, study }: Props) {
   const { design } = recipe;
   const others = study.columns.filter(({ name, distinct }) => name !== recipe.group && distinct > 1);
   if (others.length === 0) return null;
@@ -56,7 +56,7 @@ export function DesignSettings({ spec: { recipe }, study }: Props) {
         />
       )}
       <Chips
-        label="Stratify by"
+        label={method === "hle" ? "Stratify by" : "Covariates"}
         chosen={design.strata}
         options={plainOptions(
           others
@@ -65,7 +65,7 @@ export function DesignSettings({ spec: { recipe }, study }: Props) {
         )}
         onChange={(strata) => changeDesign({ strata })}
       />
-      {isBinned && (
+      {isBinned && method === "hle" && (
         <NumberField
           label="Bins for measurements"
           hint="0 takes each value as a stratum."

@@ -3,16 +3,8 @@ import { changeRecipe, changeSpec, chooseGrouping } from "../../state/analysis";
 import { Check, NumberField, type Option, plainOptions, Select } from "../parts/controls";
 import { rankName } from "../parts/words";
 import { DesignSettings } from "./DesignSettings";
+import { MethodSettings } from "./MethodSettings";
 import { ValueSettings } from "./ValueSettings";
-
-const LEVELS: Option<number>[] = [
-  [0.8, "80%"],
-  [0.9, "90%"],
-  [0.95, "95%"],
-  [0.99, "99%"],
-  [0.999, "99.9%"],
-  [0.9999, "99.99%"],
-];
 
 type Tested = { test: string | undefined; allPairs: boolean };
 
@@ -32,12 +24,17 @@ export function Settings({ spec, study }: Props) {
   const reset = () => {
     const { recipe, ...rest } = defaultSpec();
     const { group, reference, test, allPairs, subset, design } = spec.recipe;
-    changeSpec({ ...rest, recipe: { ...recipe, group, reference, test, allPairs, subset, design } });
+    changeSpec({
+      ...rest,
+      method: spec.method,
+      recipe: { ...recipe, group, reference, test, allPairs, subset, design },
+    });
   };
   return (
     <details class="card settings" open={startsOpen}>
       <summary>Settings</summary>
       <Comparison spec={spec} study={study} />
+      <MethodSettings spec={spec} study={study} />
       <DesignSettings spec={spec} study={study} />
       <Features spec={spec} study={study} />
       <ValueSettings spec={spec} study={study} />
@@ -90,12 +87,6 @@ function Comparison({ spec, study }: Props) {
         value={reference}
         options={plainOptions(labels)}
         onChange={(next) => changeRecipe({ reference: next, test: next === test ? reference : test })}
-      />
-      <Select
-        label="Confidence level"
-        value={spec.confidence}
-        options={LEVELS}
-        onChange={(confidence) => changeSpec({ confidence })}
       />
     </fieldset>
   );

@@ -60,15 +60,14 @@ function Denominator({ spec }: Props) {
   );
 }
 
-export function ValueSettings({ spec, study }: Props) {
+function Scaling({ spec, study }: Props) {
   const { rarefy, scale, load, calibrate } = spec.recipe;
   const numeric = study.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
   const groups = study.columns.find(({ name }) => name === spec.recipe.group)?.groups ?? [];
   const depth =
     typeof rarefy === "object" ? rarefy.depth : Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
   return (
-    <fieldset>
-      <legend>Values</legend>
+    <>
       <Select
         label="Scale"
         value={scale ?? summary.value?.scale ?? "tss"}
@@ -105,6 +104,19 @@ export function ValueSettings({ spec, study }: Props) {
           step={1}
           onChange={(depth) => changeRecipe({ rarefy: { depth } })}
         />
+      )}
+    </>
+  );
+}
+
+export function ValueSettings({ spec, study }: Props) {
+  return (
+    <fieldset>
+      <legend>Values</legend>
+      {spec.method === "hle" ? (
+        <Scaling spec={spec} study={study} />
+      ) : (
+        <p class="hint">A model takes the raw counts.</p>
       )}
       <NumberField
         label="Random seed"

@@ -1,0 +1,59 @@
+//! Scores against sample size, which rediscovery and the simulations all show.
+
+use crate::export::Cell;
+use crate::numeric::text::percent;
+use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::stats::score::{Measure, Score, quartiles};
+
+/// One rule: for each size, its score in each run.
+pub struct Curve {
+    pub label: String,
+    pub scores: Vec<Vec<Score>>,
+}
+
+pub fn size_ruler(title: &str, sizes: &[usize]) -> Ruler {
+    Ruler { title: title.to_owned(), ..Ruler::categories(sizes.iter().map(ToString::to_string)) }
+}
+
+/// Beside each other at each size, so that their spans do not hide one another.
+pub fn dodged(size: usize, curve: usize, curves: usize) -> f64 {
+    size as f64 + (curve as f64 - (curves - 1) as f64 / 2.0) * (0.4 / curves as f64).min(0.06)
+}
+
+pub fn chart(curves: &[Curve], across: Ruler, measure: Measure) -> Xy {
+    let series = |(index, curve): (usize, &Curve)| {
+        let dot = |(size, scores): (usize, &Vec<Score>)| {
+            let values @ [median, low, high] = quartiles(scores, measure);
+            let [middle, first, third] = values.map(|value| percent(value, 3));
+            let tip = format!("{}\nn = {}: {middle} ({first} to {third})", curve.label, across.ticks[size].1);
+            Dot {
+                span: Some([low, high]),
+                ..Dot::at(dodged(size, index, curves.len()), median).with_tip(tip)
+            }
+        };
+        Series::new(&curve.label, Ink::Series(index), Style::Joined, curve.scores.iter().enumerate().map(dot))
+    };
+    Xy {
+        series: curves.iter().enumerate().map(series).collect(),
+        description: format!(
+            "{} of each rule against sample size, as median and quartiles. The table has the values.",
+            measure.1
+        ),
+        upward: Ruler::fraction(format!("{} (median and quartiles)", measure.1)),
+        guides: Vec::new(),
+        across,
+    }
+}
+
+pub fn columns(measures: &[Measure]) -> impl Iterator<Item = String> {
+    measures.iter().flat_map(|measure| ["median", "q1", "q3"].map(|ending| format!("{}_{ending}", measure.0)))
+}
+
+/// In percent.
+pub fn cells(scores: &[Score], measures: &[Measure]) -> Vec<Cell> {
+    measures
+        .iter()
+        .flat_map(|&measure| quartiles(scores, measure))
+        .map(|value| Cell::Number(100.0 * value))
+        .collect()
+}

@@ -1,0 +1,43 @@
+//! Sums over slices.
+
+/// Four running sums let it use SIMD, and fix the order of additions on every platform.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+pub fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// With the divisor n - 1.
+pub fn variance(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)
+}
+
+pub fn centre(values: &mut [f64]) {
+    let mean = mean(values);
+    values.iter_mut().for_each(|value| *value -= mean);
+}
+
+/// To mean 0 and standard deviation 1.
+pub fn standardise(values: &mut [f64]) {
+    let (mean, deviation) = (mean(values), variance(values).sqrt());
+    values.iter_mut().for_each(|value| *value = (*value - mean) / deviation);
+}
+
+/// Of at least one value, in linear time. It reorders them.
+pub fn median(values: &mut [f64]) -> f64 {
+    let is_odd = values.len() % 2 == 1;
+    let (lower, &mut upper, _) = values.select_nth_unstable_by(values.len() / 2, f64::total_cmp);
+    if is_odd { upper } else { lower.iter().copied().fold(f64::NEG_INFINITY, f64::max).midpoint(upper) }
+}
