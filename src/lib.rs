@@ -6,9 +6,11 @@
 pub mod analysis;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod diversity;
 pub mod exhibit;
 pub mod export;
 pub mod formats;
+pub mod lessons;
 pub mod models;
 pub mod numeric;
 pub mod plot;

@@ -111,11 +111,15 @@ impl Tester {
         self.sides(observed).signs()
     }
 
-    /// The p-values and Cliff's delta, without the intervals.
-    pub fn p_values(&self, observed: &Observed) -> (PValues, f64) {
-        let sides = self.sides(observed);
+    /// The p-values and Cliff's delta of two plain groups, without the intervals or the test of presence.
+    pub fn of_groups(&self, groups: Groups) -> (PValues, f64) {
+        let least = [&groups.test, &groups.reference].map(|group| least_positive(group.distinct()));
+        let sides = Sides::Strata(vec![groups]);
         let signs = sides.signs();
-        (self.tests(observed, &sides, signs), self.cliffs_delta(&sides, signs))
+        (
+            self.tests(&sides, signs, least[0].min(least[1]), Err(Undefined::NotInDesign)),
+            self.cliffs_delta(&sides, signs),
+        )
     }
 
     pub fn run(&self, observed: &Observed) -> FeatureResult {
@@ -153,7 +157,12 @@ impl Tester {
             test: describe(&pooled.test, &self.whole[0]),
             reference: describe(&pooled.reference, &self.whole[1]),
             cliffs_delta: self.cliffs_delta(&sides, signs),
-            p_values: self.tests(observed, &sides, signs),
+            p_values: self.tests(
+                &sides,
+                signs,
+                least_positive(&observed.values),
+                self.presence(&observed.present),
+            ),
         }
     }
 
@@ -165,12 +174,11 @@ impl Tester {
         }
     }
 
-    fn logs(&self, observed: &Observed, sides: &Sides) -> Result<Sides, Undefined> {
+    fn logs(&self, sides: &Sides, least: f64) -> Result<Sides, Undefined> {
         let offset = match self.nature {
             Nature::Counts => 1.0,
-            Nature::Amounts => {
-                observed.values.iter().fold(f64::INFINITY, |least, &value| least.min(value)) / 2.0
-            }
+            Nature::Amounts if least.is_infinite() => return Err(Undefined::Constant),
+            Nature::Amounts => least / 2.0,
             Nature::LogRatios | Nature::Signed => return Err(Undefined::NegativeValues),
         };
         let (log, log_of_zero) = (|value: f64| (value + offset).ln(), offset.ln());
@@ -178,17 +186,17 @@ impl Tester {
             Sides::Strata(strata) => {
                 Sides::Strata(strata.iter().map(|groups| groups.map_rising(log)).collect())
             }
-            _ if observed.values.is_empty() => return Err(Undefined::Constant),
+
             Sides::Pairs(values, _) => self.pairs(
                 values.iter().map(|&value| if value == 0.0 { log_of_zero } else { log(value) }).collect(),
             ),
         })
     }
 
-    fn tests(&self, observed: &Observed, sides: &Sides, signs: Signs) -> PValues {
+    fn tests(&self, sides: &Sides, signs: Signs, least: f64, presence: PValue) -> PValues {
         let [t, welch] = sides.t_tests();
         let [log_t, log_welch] =
-            self.logs(observed, sides).map_or_else(|reason| [Err(reason); 2], |logs| logs.t_tests());
+            self.logs(sides, least).map_or_else(|reason| [Err(reason); 2], |logs| logs.t_tests());
         let only = |p| [Ok(p), Err(Undefined::NotInDesign), Err(Undefined::NotInDesign)];
         let [mwu, bm, mood] = match sides {
             Sides::Strata(strata) if strata.len() == 1 => {
@@ -198,17 +206,7 @@ impl Tester {
             Sides::Strata(strata) => only(van_elteren(&strata.iter().map(Ranking::of).collect::<Vec<_>>())),
             Sides::Pairs(_, differences) => only(differences.signed_rank(&self.exact.1)),
         };
-        [
-            Ok(self.rule.p_value(signs)),
-            t,
-            welch,
-            log_t,
-            log_welch,
-            mwu,
-            bm,
-            mood,
-            self.presence(&observed.present),
-        ]
+        [Ok(self.rule.p_value(signs)), t, welch, log_t, log_welch, mwu, bm, mood, presence]
     }
 
     fn presence(&self, present: &[u32]) -> PValue {
@@ -221,6 +219,10 @@ impl Tester {
             strata => Ok(mantel_haenszel(strata.iter().map(detected))),
         }
     }
+}
+
+fn least_positive(values: &[f64]) -> f64 {
+    values.iter().copied().filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
 }
 
 impl Sides {

@@ -34,7 +34,8 @@ pub use self::spec::Spec;
 pub use self::test::Test;
 use crate::models::{Fit, Method};
 use crate::prepare::{
-    Outline, Pool, PrepareError, Prepared, Scale, Units, contrasts, kinship, prepare, prepare_pooled,
+    Community, Contrast, Outline, Pool, PrepareError, Prepared, Scale, Units, contrasts, kinship, prepare,
+    prepare_pooled,
 };
 use crate::stats::shuffle::SHUFFLES;
 use crate::study::{Note, Study};
@@ -50,21 +51,37 @@ pub struct Plan {
     pub fits: Vec<Fit>,
 }
 
+/// With a warning if the samples look paired and nothing was said of it.
+fn checked_contrasts(study: &Study, spec: &Spec) -> Result<(Vec<Contrast>, Vec<Note>), PrepareError> {
+    spec.check()?;
+    let (recipe, contrasts) = (&spec.recipe, contrasts(study, &spec.recipe)?);
+    match (recipe.design.units == Units::Unsaid).then(|| kinship(study, recipe, &contrasts)).flatten() {
+        Some(kinship) if kinship.repeated => Err(PrepareError::Repeated(Box::new(kinship))),
+        paired => Ok((
+            contrasts,
+            paired
+                .iter()
+                .map(|kinship| Note::warning(format!("{} They were compared as unpaired.", kinship.finding)))
+                .collect(),
+        )),
+    }
+}
+
+/// # Errors
+/// As [`prepare_all`].
+pub fn community(study: &Study, spec: &Spec) -> Result<Community, PrepareError> {
+    let (contrasts, notes) = checked_contrasts(study, spec)?;
+    let mut community = Community::new(study, &spec.recipe, &contrasts, spec.seed)?;
+    community.notes.extend(notes);
+    Ok(community)
+}
+
 /// The values of each contrast, and a model's counts. Of several contrasts, one that has nothing to compare is named and passed over.
 ///
 /// # Errors
 /// Fails if the settings do not fit the study, or say nothing of repeated samples that it has.
 pub fn prepare_all(study: &Study, spec: &Spec) -> Result<(Vec<Prepared>, Option<Pool>), PrepareError> {
-    spec.check()?;
-    let (recipe, mut notes) = (&spec.recipe, Vec::new());
-    let contrasts = contrasts(study, recipe)?;
-    match (recipe.design.units == Units::Unsaid).then(|| kinship(study, recipe, &contrasts)).flatten() {
-        Some(kinship) if kinship.repeated => return Err(PrepareError::Repeated(Box::new(kinship))),
-        Some(kinship) => {
-            notes.push(Note::warning(format!("{} They were compared as unpaired.", kinship.finding)))
-        }
-        None => {}
-    }
+    let (recipe, (contrasts, mut notes)) = (&spec.recipe, checked_contrasts(study, spec)?);
     let (mut prepared, mut last_error) = (Vec::new(), None);
     let (each, pool) = if spec.method == Method::Hle {
         (contrasts.iter().map(|contrast| prepare(study, recipe, contrast, spec.seed)).collect(), None)

@@ -51,17 +51,13 @@ impl Spec {
     /// # Errors
     /// Fails if a number is out of range.
     pub fn check(&self) -> Result<(), PrepareError> {
-        let rules = [
+        PrepareError::unless([
             (
                 (0.5..1.0).contains(&self.confidence),
                 "the confidence level is a fraction from 0.5 to below 1, such as 0.95",
             ),
             ((0.0..=10.0).contains(&self.model.gamma), "gamma is from 0 to 10, such as 0.5"),
             ((1..=2048).contains(&self.model.instances), "there can be 1 to 2,048 instances"),
-        ];
-        rules
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, rule)| Err(PrepareError::OutOfRange(rule)))
+        ])
     }
 }

@@ -3,11 +3,13 @@
 mod analyze;
 mod bias;
 mod compare;
+mod diversity;
 mod input;
 mod inspect;
 mod models;
 mod output;
 mod settings;
+mod simulate;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -40,6 +42,11 @@ enum Command {
     Compare(Box<compare::Compare>),
     /// Seek each method's markers again in subsets of the samples
     Rediscover(Box<compare::Rediscover>),
+    /// Test diversity within and between samples, and how well the groups separate
+    Diversity(Box<diversity::Diversity>),
+    /// Try the tests on simulated data
+    #[command(subcommand)]
+    Simulate(simulate::Simulate),
     /// Show one feature's effect on every scale that the study allows
     Scales(Box<bias::Scales>),
     /// Estimate efficiencies from mock communities
@@ -53,6 +60,8 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
         Command::Analyze(analyze) => analyze.run(),
         Command::Compare(compare) => compare.run(),
         Command::Rediscover(rediscover) => rediscover.run(),
+        Command::Diversity(diversity) => diversity.run(),
+        Command::Simulate(simulate) => simulate.run(),
         Command::Scales(scales) => scales.run(),
         Command::Calibrate(calibrate) => calibrate.run(),
     }

@@ -130,6 +130,9 @@ struct Settings {
     /// Keep only samples with this label; repeat it for more labels or columns
     #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = assignment)]
     subset: Vec<(String, String)>,
+    /// Leave out this sample; can be repeated
+    #[arg(long, value_name = "ID")]
+    exclude: Vec<String>,
     /// Start from the HLE-CI paper's settings: 50% prevalence, no unclassified features, no rarefying
     #[arg(long, value_parser = ["paper"])]
     preset: Option<String>,
@@ -191,6 +194,7 @@ impl Settings {
             test: self.test,
             all_pairs: self.all_pairs,
             subset: self.subset,
+            excluded: self.exclude,
             design,
             rank: self.rank,
             rarefy: self.rarefy.unwrap_or(base.rarefy),

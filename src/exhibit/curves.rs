@@ -3,7 +3,7 @@
 use crate::export::Cell;
 use crate::numeric::text::percent;
 use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
-use crate::stats::score::{Measure, Score, quartiles};
+use crate::stats::score::{Measure, Score, mean_and_error, quartiles};
 
 /// One rule: for each size, its score in each run.
 pub struct Curve {
@@ -20,10 +20,15 @@ pub fn dodged(size: usize, curve: usize, curves: usize) -> f64 {
     size as f64 + (curve as f64 - (curves - 1) as f64 / 2.0) * (0.4 / curves as f64).min(0.06)
 }
 
-pub fn chart(curves: &[Curve], across: Ruler, measure: Measure) -> Xy {
+/// A centre and two bounds, and their name.
+pub type Spread = (fn(&[Score], Measure) -> [f64; 3], &'static str);
+pub const QUARTILES: Spread = (quartiles, "median and quartiles");
+pub const MEAN: Spread = (mean_and_error, "mean ± 2 SE");
+
+pub fn chart(curves: &[Curve], across: Ruler, measure: Measure, (spread, shown): Spread) -> Xy {
     let series = |(index, curve): (usize, &Curve)| {
         let dot = |(size, scores): (usize, &Vec<Score>)| {
-            let values @ [median, low, high] = quartiles(scores, measure);
+            let values @ [median, low, high] = spread(scores, measure);
             let [middle, first, third] = values.map(|value| percent(value, 3));
             let tip = format!("{}\nn = {}: {middle} ({first} to {third})", curve.label, across.ticks[size].1);
             Dot {
@@ -36,10 +41,10 @@ pub fn chart(curves: &[Curve], across: Ruler, measure: Measure) -> Xy {
     Xy {
         series: curves.iter().enumerate().map(series).collect(),
         description: format!(
-            "{} of each rule against sample size, as median and quartiles. The table has the values.",
+            "{} of each rule against sample size, as {shown}. The table has the values.",
             measure.1
         ),
-        upward: Ruler::fraction(format!("{} (median and quartiles)", measure.1)),
+        upward: Ruler::fraction(format!("{} ({shown})", measure.1)),
         guides: Vec::new(),
         across,
     }

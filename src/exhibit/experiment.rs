@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exhibit, rediscovery};
+use super::diversity::{Beta, Separability};
+use super::{Exhibit, markers, null, rediscovery};
 use crate::analysis::rediscovery::Rediscovery;
+use crate::simulate::{Power, Simulation};
 
 /// Lists of numbers, which its experiment knows how to read. Empty until it has run.
 pub type Piece = Vec<Vec<f64>>;
@@ -11,18 +13,30 @@ pub type Piece = Vec<Vec<f64>>;
 #[derive(Serialize, Deserialize)]
 pub enum Experiment {
     Rediscovery(Box<Rediscovery>),
+    Simulation(Simulation),
+    Power(Power),
+    Beta(Box<Beta>),
+    Separability(Separability),
 }
 
 impl Experiment {
     pub fn pieces(&self) -> usize {
         match self {
             Self::Rediscovery(own) => own.pieces(),
+            Self::Simulation(own) => own.pieces(),
+            Self::Power(own) => own.pieces(),
+            Self::Beta(own) => own.pieces(),
+            Self::Separability(own) => own.pieces(),
         }
     }
 
     pub fn run(&self, piece: usize) -> Piece {
         match self {
             Self::Rediscovery(own) => own.run(piece),
+            Self::Simulation(own) => own.run(piece),
+            Self::Power(own) => own.run(piece),
+            Self::Beta(own) => own.run(piece),
+            Self::Separability(own) => own.run(piece),
         }
     }
 
@@ -30,6 +44,12 @@ impl Experiment {
     pub fn exhibit(&self, done: &[Piece]) -> Exhibit {
         match self {
             Self::Rediscovery(own) => rediscovery::exhibit(own, done),
+            Self::Simulation(own) => own
+                .markers
+                .map_or_else(|| null::exhibit(own, done), |planted| markers::simulated(own, planted, done)),
+            Self::Power(own) => markers::power(own, done),
+            Self::Beta(own) => own.exhibit(done),
+            Self::Separability(own) => own.exhibit(done),
         }
     }
 }

@@ -4,7 +4,10 @@ pub mod calibration;
 pub mod comparison;
 pub mod contrasts;
 mod curves;
+pub mod diversity;
 mod experiment;
+mod markers;
+mod null;
 mod rediscovery;
 pub mod scales;
 

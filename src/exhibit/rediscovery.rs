@@ -44,7 +44,12 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Piece]) -> Exhibit {
         exhibit.add_figure(
             &format!("rediscovery-{}", measure.0),
             measure.1,
-            curves::chart(&curves, curves::size_ruler("Size of each group", &subsets.sizes), measure),
+            curves::chart(
+                &curves,
+                curves::size_ruler("Size of each group", &subsets.sizes),
+                measure,
+                curves::QUARTILES,
+            ),
         );
     }
     let (mut scores, mut rates) = (Vec::new(), Vec::new());

@@ -18,6 +18,11 @@ pub enum Purpose {
     Bootstrap = 5,
     Instances = 6,
     Subsets = 7,
+    Simulation = 8,
+    Power = 9,
+    Permutations = 10,
+    Axes = 11,
+    Lessons = 12,
 }
 
 pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {

@@ -87,6 +87,14 @@ pub fn percent(fraction: f64, digits: usize) -> String {
     }
 }
 
+pub fn duration(seconds: f64) -> String {
+    let (unit, length) = [("day", 86_400.0), ("hour", 3600.0), ("minute", 60.0)]
+        .into_iter()
+        .find(|(_, length)| seconds >= 2.0 * length)
+        .unwrap_or(("second", 1.0));
+    counted((seconds / length).round() as usize, unit)
+}
+
 fn without_trailing_zeros(number: &str) -> &str {
     if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { number }
 }

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::pen::Pen;
 use super::{
-    BoxCell, BoxGroup, Boxes, Dot, Drawn, Guide, Ink, Picture, Rect, Row, Rows, Ruler, Series, Style,
-    Volcano, VolcanoForm, Xy,
+    BoxCell, BoxGroup, Boxes, Dot, Drawn, Grid, Guide, Ink, Picture, Rect, Row, Rows, Ruler, Series, Style,
+    Tile, Volcano, VolcanoForm, Xy,
 };
 use crate::analysis::{Direction, Report, Test};
 use crate::models::Method;
+use crate::numeric::Sorted;
 use crate::numeric::text::{counted, grouped, significant};
 use crate::prepare::Scale;
 use crate::stats::adjust::Adjustment;
@@ -25,6 +26,10 @@ pub enum Chart {
     Boxes {
         features: Vec<usize>,
         log: bool,
+    },
+    /// Some features in every sample.
+    Heat {
+        features: Vec<usize>,
     },
     /// The markers that survive each factor of bias, with one factor picked out.
     Tipping {
@@ -50,6 +55,7 @@ impl Chart {
             Self::Volcano(volcano) => Box::new(VolcanoOf(*volcano, report)),
             Self::Forest { features } => Box::new(forest(report, features)),
             Self::Boxes { features, log } => Box::new(boxes(report, features, *log)),
+            Self::Heat { features } => Box::new(heat(report, features)),
             Self::Tipping { factor } => Box::new(tipping(report, *factor)),
         }
     }
@@ -132,6 +138,48 @@ fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
     }
 }
 
+/// Each feature's values by their percentile among its own, so that rare and common features show alike.
+fn heat(report: &Report, features: &[usize]) -> Grid {
+    const MOST_COLUMNS: usize = 300;
+    let [tests, references] = report.outline.layout.sizes();
+    let step = (tests + references).div_ceil(MOST_COLUMNS);
+    let groups = [(Direction::Reference, tests..tests + references), (Direction::Test, 0..tests)]
+        .map(|(direction, places)| (direction, places.step_by(step)));
+    let row = |&feature: &usize| {
+        let (values, label) = (report.values_of(feature), report.label(feature));
+        let sorted = Sorted::new(&values);
+        let tile = |place: usize| {
+            let below_and_at =
+                sorted.count_at_most(values[place].next_down()) + sorted.count_at_most(values[place]);
+            Tile {
+                value: 50.0 * below_and_at as f64 / values.len() as f64 - 50.0,
+                tip: format!("{label}\n{}", report.show_value(values[place])),
+                ..Tile::default()
+            }
+        };
+        let tiles = groups.iter().flat_map(|(_, places)| places.clone()).map(tile).collect();
+        (label, tiles)
+    };
+    let mut features = features.to_vec();
+    features.sort_by(|&a, &b| report.effect(b).estimate.total_cmp(&report.effect(a).estimate));
+    let some = if step > 1 { format!("; one {} in {step} is drawn", report.unit()) } else { String::new() };
+    Grid {
+        rows: features.iter().map(row).collect(),
+        headings: groups
+            .iter()
+            .map(|(direction, places)| (report.group_name(*direction).to_owned(), places.len()))
+            .collect(),
+        reach: 50.0,
+        title: format!("Percentiles from the feature's median{some}"),
+        description: format!(
+            "Heat map of {}, with a column for each {}, by {}.",
+            counted(features.len(), "feature"),
+            report.unit(),
+            report.value_title()
+        ),
+    }
+}
+
 fn tipping(report: &Report, factor: f64) -> Xy {
     let points = |direction| {
         let markers = report.markers().filter(|&feature| report.direction(feature) == Some(direction));
@@ -184,6 +232,7 @@ pub fn standard_charts(report: &Report) -> Vec<(&'static str, Chart)> {
     }
     if report.markers().next().is_some() {
         charts.push(("forest", Chart::Forest { features: report.strongest(50) }));
+        charts.push(("heat-map", Chart::Heat { features: report.strongest(40) }));
         charts.push(("boxes", Chart::Boxes { features: report.strongest(12), log: true }));
         charts.extend(report.has_tipping_points().then_some(("tipping", Chart::Tipping { factor: 2.0 })));
     }

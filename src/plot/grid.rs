@@ -9,7 +9,6 @@ use super::pen::{Ink, Pen, Rect, Type};
 use super::{Drawn, Picture, legend, text};
 use crate::numeric::text::significant;
 
-const ROW: f64 = 19.0;
 const WIDEST_TILE: f64 = 120.0;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -38,6 +37,10 @@ pub struct Tile {
 }
 
 impl Grid {
+    fn row_height(&self) -> f64 {
+        (190.0 / self.rows.len() as f64).clamp(19.0, 38.0).round()
+    }
+
     fn key(&self) -> [String; 3] {
         [significant(-self.reach, 2), significant(self.reach, 2), self.title.clone()]
     }
@@ -57,7 +60,7 @@ impl Grid {
 
 impl Picture for Grid {
     fn height(&self, width: f64) -> f64 {
-        self.top(width) + ROW * self.rows.len() as f64 + 8.0
+        self.top(width) + self.row_height() * self.rows.len() as f64 + 8.0
     }
 
     fn draw(&self, pen: &Pen, bounds: Rect) -> Drawn {
@@ -73,14 +76,18 @@ impl Picture for Grid {
 
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };
         for (row, (label, tiles)) in self.rows.iter().enumerate() {
-            let top = area.top + ROW * row as f64;
+            let top = area.top + self.row_height() * row as f64;
             let label = text::fitted(label, TICK_SIZE, name_room + 0.5);
-            pen.text(&label, (area.left - 8.0, top + ROW / 2.0), Type { align: HPos::Right, ..style });
+            pen.text(
+                &label,
+                (area.left - 8.0, top + self.row_height() / 2.0),
+                Type { align: HPos::Right, ..style },
+            );
             for (column, tile) in tiles.iter().enumerate() {
                 let left = area.left + width * column as f64;
                 let gap = if width > 12.0 { 1.0 } else { 0.0 };
-                let place =
-                    Rect { left, top, right: left + width, bottom: top + ROW }.inset(gap, 0.5, gap, 0.5);
+                let place = Rect { left, top, right: left + width, bottom: top + self.row_height() }
+                    .inset(gap, 0.5, gap, 0.5);
                 self.fill(pen, place, tile.value);
                 if tile.marked {
                     pen.outline(place.inset(0.5, 0.5, 0.5, 0.5), pen.theme.ink, 1.0);

@@ -8,7 +8,6 @@ use super::axis::{self, Axis, EFFECT_AXIS_HEIGHT, TICK_SIZE};
 use super::pen::{Ink, Pen, Rect, Type};
 use super::{Drawn, Picture, text};
 
-const ROW: f64 = 20.0;
 const TOP: f64 = 28.0;
 const NAME_SIZE: f64 = 12.0;
 
@@ -42,7 +41,7 @@ pub struct Row {
 
 impl Picture for Rows {
     fn height(&self, _: f64) -> f64 {
-        TOP + ROW * self.rows.len().max(1) as f64 + self.foot()
+        TOP + self.row_height() * self.rows.len().max(1) as f64 + self.foot()
     }
 
     fn draw(&self, pen: &Pen, bounds: Rect) -> Drawn {
@@ -81,8 +80,8 @@ impl Picture for Rows {
 
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };
         for (index, row) in self.rows.iter().enumerate() {
-            let top = area.top + ROW * index as f64;
-            let (band, y) = (Rect { top, bottom: top + ROW, ..bounds }, top + ROW / 2.0);
+            let (height, top) = (self.row_height(), area.top + self.row_height() * index as f64);
+            let (band, y) = (Rect { top, bottom: top + height, ..bounds }, top + height / 2.0);
             if index % 2 == 0 {
                 pen.fill(band, pen.theme.neutral.mix(0.07));
             }
@@ -99,6 +98,10 @@ impl Picture for Rows {
 }
 
 impl Rows {
+    fn row_height(&self) -> f64 {
+        (150.0 / self.rows.len() as f64).clamp(20.0, 44.0).round()
+    }
+
     fn foot(&self) -> f64 {
         EFFECT_AXIS_HEIGHT - if self.ends.is_some() { 0.0 } else { 16.0 }
     }

@@ -50,6 +50,8 @@ pub enum Style {
     Points,
     Rings,
     Line,
+    /// One of many.
+    Hairline,
     Dashes,
     /// A line through marks.
     Joined,
@@ -100,7 +102,7 @@ impl Series {
         match self.style {
             Style::Points | Style::Joined => pen.mark((x, y), self.ink, 4.6, 1.0),
             Style::Rings => pen.ring((x, y), 3.4, color),
-            Style::Line => pen.line(&[(x - 7.0, y), (x + 7.0, y)], color, 2.0),
+            Style::Line | Style::Hairline => pen.line(&[(x - 7.0, y), (x + 7.0, y)], color, 2.0),
             Style::Dashes => pen.dashes((x - 6.0, y), (x + 7.0, y), color),
             Style::Bars(_) => pen.fill(Rect::at((x, y)).inset(-5.0, -5.0, -5.0, -5.0), color),
         }
@@ -202,6 +204,7 @@ impl Plane<'_> {
         let (radius, opacity) = if dots.len() > 60 { (3.6, 0.7) } else { (4.6, 0.9) };
         match series.style {
             Style::Line | Style::Joined if points.len() > 1 => pen.line(&points, color, 1.8),
+            Style::Hairline => pen.line(&points, color.mix(0.35), 0.9),
             Style::Dashes => points.windows(2).for_each(|ends| pen.dashes(ends[0], ends[1], color)),
             _ => {}
         }

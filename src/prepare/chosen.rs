@@ -48,6 +48,10 @@ impl<'a> Chosen<'a> {
         Ok(Self { selection, arrangement, scaling, levelling, ranks, sizes, signed })
     }
 
+    pub fn is_paired(&self) -> bool {
+        self.arrangement.layout(&self.selection).is_paired()
+    }
+
     /// Each rank, with depth equalised.
     pub fn compositions(&self, seed: u32) -> Vec<Composition> {
         let (study, samples) = (self.selection.study, self.selection.samples());

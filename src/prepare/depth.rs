@@ -8,6 +8,7 @@ use super::design::{Arrangement, differs};
 use super::relative::{self, Shares};
 use super::selection::{Member, Selection};
 use super::{PrepareError, Rarefy, rarefy};
+use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
 use crate::numeric::text::grouped;
 use crate::stats::{Groups, Layout};
@@ -81,7 +82,11 @@ impl Levelling {
             let depths = selection.members.iter().map(|member| shallowest[member.subject]).collect();
             return Ok(Self { outcome: Equalised::Thinned, reads: Some([reads, depths]) });
         }
-        let depth = if let Rarefy::Depth(depth) = asked { depth } else { best_depth(&by_group(&reads)) };
+        let depth = if let Rarefy::Depth(depth) = asked {
+            depth
+        } else {
+            best_depth(&[&reads[..tests], &reads[tests..]].map(Sorted::new))
+        };
         let reason = format!("have fewer than {} reads", grouped(depth));
         selection.retain(&reason, &[], |member| reads_of[member.sample] >= depth)?;
         arrangement.settle(selection)?;
@@ -113,19 +118,24 @@ fn is_uneven(selection: &Selection, layout: &Layout, by_member: &[f64], tests: u
 }
 
 /// The depth that retains the most reads while keeping at least 90% of each group.
-fn best_depth(groups: &Groups) -> f64 {
-    let both = [&groups.test, &groups.reference];
-    let deepest = both.iter().map(|sizes| sizes.nth(sizes.len() / 10)).fold(f64::INFINITY, f64::min);
+pub(super) fn best_depth(groups: &[Sorted]) -> f64 {
+    let deepest = groups.iter().map(|sizes| sizes.nth(sizes.len() / 10)).fold(f64::INFINITY, f64::min);
     let retained = |depth: f64| {
-        depth * both.iter().map(|sizes| sizes.len() - sizes.count_at_most(depth - 1.0)).sum::<usize>() as f64
+        depth
+            * groups.iter().map(|sizes| sizes.len() - sizes.count_at_most(depth - 1.0)).sum::<usize>() as f64
     };
     let candidates =
-        both.iter().flat_map(|sizes| sizes.distinct()).copied().filter(|&depth| depth <= deepest);
+        groups.iter().flat_map(|sizes| sizes.distinct()).copied().filter(|&depth| depth <= deepest);
     candidates.max_by(|&a, &b| retained(a).total_cmp(&retained(b)).then(b.total_cmp(&a))).unwrap_or(deepest)
 }
 
 /// Rarefies each sample to its depth. Every rank of a sample is thinned by the same fraction.
-fn thin(members: &[Member], compositions: &mut [Composition], [sizes, depths]: [&[f64]; 2], seed: u32) {
+pub(super) fn thin(
+    members: &[Member],
+    compositions: &mut [Composition],
+    [sizes, depths]: [&[f64]; 2],
+    seed: u32,
+) {
     for composition in compositions {
         let by_sample = composition.values.transposed();
         let mut thinned = Sparse::new(by_sample.width());
@@ -146,9 +156,10 @@ mod tests {
 
     #[test]
     fn the_depth_gives_up_a_shallow_tenth_only_for_more_reads() {
+        let against_deep = |sizes: &[f64]| best_depth(&[Sorted::new(sizes), Sorted::new(&[5000.0; 10])]);
         let sizes = |shallowest: f64| [vec![shallowest], vec![1000.0; 9]].concat();
-        assert_eq!(best_depth(&Groups::new(&sizes(10.0), &[5000.0; 10])), 1000.0);
-        assert_eq!(best_depth(&Groups::new(&sizes(990.0), &[5000.0; 10])), 990.0);
-        assert_eq!(best_depth(&Groups::new(&sizes(10.0)[..9], &[5000.0; 10])), 10.0);
+        assert_eq!(against_deep(&sizes(10.0)), 1000.0);
+        assert_eq!(against_deep(&sizes(990.0)), 990.0);
+        assert_eq!(against_deep(&sizes(10.0)[..9]), 10.0);
     }
 }

@@ -1,7 +1,7 @@
 //! Why the settings leave nothing to compare.
 
 use super::Kinship;
-use crate::numeric::text::{counted, some_of};
+use crate::numeric::text::{counted, grouped, some_of};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PrepareError {
@@ -45,7 +45,9 @@ pub enum PrepareError {
     NoSuchRank { wanted: &'static str, available: Vec<&'static str> },
     #[error("Only counts can be rarefied to a depth. Choose automatic depth equalising, or none.")]
     RarefyNeedsCounts,
-    #[error("The table has negative values, so it can only be analysed as given (the scale “none”).")]
+    #[error(
+        "The table has negative values, so it can only be compared as given (the scale “none”) by the HLE-CI."
+    )]
     NegativeValues,
     #[error("The filters removed all {}. Lower the minimum prevalence.", counted(*.0, "feature"))]
     NoFeatures(usize),
@@ -53,8 +55,24 @@ pub enum PrepareError {
     SeveralContrasts,
     #[error("The smaller group has {0}, so a subset can have from 2 to that many a group.")]
     SubsetSize(usize),
+    #[error("UniFrac needs a tree whose tips are the features. Add one, and take the table as given.")]
+    NoTree,
+    #[error("The table has no sample “{0}” to exclude.")]
+    NoSuchSample(String),
+    #[error("The study's {0} independent samples make two groups of at most {half}. Larger sizes would have to be invented.", half = .0 / 2)]
+    SplitSize(usize),
+    #[error("Distances take up to {} samples, and this has {}. Keep only some of the samples.", grouped(.most), grouped(.samples))]
+    TooManySamples { samples: usize, most: usize },
     #[error("{method} {reason}")]
     Unsuited { method: &'static str, reason: String },
     #[error("A setting is out of range: {0}.")]
     OutOfRange(&'static str),
+}
+
+impl PrepareError {
+    /// # Errors
+    /// Gives the first rule that does not hold.
+    pub fn unless(rules: impl IntoIterator<Item = (bool, &'static str)>) -> Result<(), Self> {
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(Self::OutOfRange(rule)))
+    }
 }

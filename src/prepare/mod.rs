@@ -2,6 +2,7 @@
 
 pub mod calibration;
 mod chosen;
+mod community;
 mod composition;
 mod contrasts;
 mod depth;
@@ -24,6 +25,7 @@ pub use self::contrasts::{Contrast, column, contrasts};
 pub use self::depth::Equalised;
 
 use self::chosen::Chosen;
+pub use self::community::{Community, Compared, Sample};
 pub use self::design::{Design, Units};
 pub use self::error::PrepareError;
 pub use self::notice::{Kinship, Uneven, kinship};

@@ -19,6 +19,8 @@ pub struct Recipe {
     pub all_pairs: bool,
     /// Columns and labels. A sample stays if it has one of the labels listed for each column.
     pub subset: Vec<(String, String)>,
+    /// The IDs of samples that the user left out.
+    pub excluded: Vec<String>,
     pub design: Design,
     /// By default the table as given, all its ranks.
     pub rank: Option<Rank>,
@@ -89,6 +91,7 @@ impl Default for Recipe {
             test: None,
             all_pairs: false,
             subset: Vec::new(),
+            excluded: Vec::new(),
             design: Design::default(),
             rank: None,
             rarefy: Rarefy::Auto,
@@ -105,16 +108,14 @@ impl Default for Recipe {
 
 impl Recipe {
     pub(super) fn check(&self) -> Result<(), PrepareError> {
-        if !(0.0..=1.0).contains(&self.min_prevalence) {
-            return Err(PrepareError::OutOfRange(
+        let is_whole =
+            !matches!(self.rarefy, Rarefy::Depth(depth) if !(depth >= 1.0 && depth.fract() == 0.0));
+        PrepareError::unless([
+            (
+                (0.0..=1.0).contains(&self.min_prevalence),
                 "the minimum prevalence is a fraction from 0 to 1, such as 0.1",
-            ));
-        }
-        if matches!(self.rarefy, Rarefy::Depth(depth) if !(depth >= 1.0 && depth.fract() == 0.0)) {
-            return Err(PrepareError::OutOfRange(
-                "the depth to rarefy to is a whole number of reads, at least 1",
-            ));
-        }
-        Ok(())
+            ),
+            (is_whole, "the depth to rarefy to is a whole number of reads, at least 1"),
+        ])
     }
 }

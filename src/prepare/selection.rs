@@ -65,6 +65,12 @@ impl<'a> Selection<'a> {
         selection.record("are not in the metadata", &[], &undescribed);
         selection.record(&format!("have no value for {}", column.name), &[], &unlabelled);
         selection.retain("are outside the subset", &[], |_| true)?;
+        if let Some(unknown) = recipe.excluded.iter().find(|id| !study.table.samples.contains(id)) {
+            return Err(PrepareError::NoSuchSample(unknown.clone()));
+        }
+        selection.retain("were excluded by hand", &[], |member| {
+            !recipe.excluded.contains(&study.table.samples[member.sample])
+        })?;
         Ok(selection)
     }
 

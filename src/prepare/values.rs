@@ -55,6 +55,11 @@ impl LogRatio {
 }
 
 impl Observed<'_> {
+    pub fn of_dense(values: &[f64]) -> Self {
+        let (places, values) = non_zero(values.to_vec());
+        Self { present: places.clone().into(), places: places.into(), values: values.into() }
+    }
+
     pub fn dense(&self, len: usize) -> Vec<f64> {
         let mut dense = vec![0.0; len];
         self.places.iter().zip(self.values.iter()).for_each(|(&place, &value)| dense[place as usize] = value);

@@ -31,11 +31,17 @@ impl Adjustment {
     }
 
     /// The adjusted values. An undefined test (NaN) stays in the family as p = 1, and stays NaN.
-    pub fn apply(self, mut p_values: Vec<f64>) -> Vec<f64> {
+    pub fn apply(self, p_values: Vec<f64>) -> Vec<f64> {
+        let family = p_values.len();
+        self.apply_within(p_values, family)
+    }
+
+    /// As [`Self::apply`], for the smallest p-values of a larger family whose others are taken as 1.
+    pub fn apply_within(self, mut p_values: Vec<f64>, family: usize) -> Vec<f64> {
         if self == Self::None {
             return p_values;
         }
-        let family = p_values.len() as f64;
+        let family = family as f64;
         let mut ascending: Vec<(f64, usize)> =
             p_values.iter().copied().zip(0..).filter(|(p, _)| *p < 1.0).collect();
         ascending.sort_unstable_by_key(|(p, _)| p.to_bits());

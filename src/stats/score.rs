@@ -1,6 +1,7 @@
 //! How well a set of findings matches the true markers.
 
 use crate::numeric::Sorted;
+use crate::numeric::vector::{mean, variance};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Score {
@@ -24,4 +25,24 @@ pub fn quartiles(scores: &[Score], (_, _, measure): Measure) -> [f64; 3] {
     let values = Sorted::new(&scores.iter().copied().map(measure).collect::<Vec<_>>());
     [0.5, 0.25, 0.75]
         .map(|probability| if scores.is_empty() { f64::NAN } else { values.quantile(probability) })
+}
+
+/// The mean, then two standard errors below and above it.
+pub fn mean_and_error(scores: &[Score], (_, _, measure): Measure) -> [f64; 3] {
+    let values: Vec<f64> = scores.iter().copied().map(measure).collect();
+    [0.0, -2.0, 2.0].map(|errors| {
+        mean(&values)
+            + if errors == 0.0 { 0.0 } else { errors * (variance(&values) / values.len() as f64).sqrt() }
+    })
+}
+
+/// The Monte Carlo error of the median: half the span of one binomial deviation around it.
+pub fn median_error(scores: &[Score], (_, _, measure): Measure) -> f64 {
+    let values = Sorted::new(&scores.iter().copied().map(measure).collect::<Vec<_>>());
+    let reach = 0.5 / (scores.len() as f64).sqrt();
+    if scores.len() < 2 {
+        f64::NAN
+    } else {
+        (values.quantile(0.5 + reach) - values.quantile(0.5 - reach)) / 2.0
+    }
 }

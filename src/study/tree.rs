@@ -23,7 +23,11 @@ impl Tree {
     }
 
     pub fn tips(&self) -> impl Iterator<Item = &str> {
+        self.tip_indices().map(|index| self.0[index].name.as_str())
+    }
+
+    pub fn tip_indices(&self) -> impl Iterator<Item = usize> {
         let is_tip = |&index: &usize| self.0.get(index + 1).is_none_or(|next| next.parent != Some(index));
-        (0..self.0.len()).filter(is_tip).map(|index| self.0[index].name.as_str())
+        (0..self.0.len()).filter(is_tip)
     }
 }

@@ -7,6 +7,7 @@ use super::results::Results;
 use super::{Fallible, each_to_ts, pack, unpack};
 use crate::analysis::{Caller, Spec};
 use crate::exhibit::{self, Exhibit, Experiment, Piece};
+use crate::simulate::Simulation;
 
 /// A worker runs its pieces; the page takes them in.
 #[wasm_bindgen]
@@ -43,7 +44,6 @@ impl Running {
     /// Gives the results the rediscovery rates of their own rule, if it was among those tried.
     #[wasm_bindgen(js_name = shareRates)]
     pub fn share_rates(&self, results: &Results) {
-        #[allow(irrefutable_let_patterns)]
         if let Experiment::Rediscovery(rediscovery) = &self.experiment {
             rediscovery.share_rates(&self.done, results.report());
         }
@@ -93,4 +93,28 @@ pub fn offered_callers(results: &Results) -> Fallible<Vec<Ts<OfferedCaller>>> {
     each_to_ts(
         callers.into_iter().map(|caller| OfferedCaller { caller, label: caller.label(spec) }).collect(),
     )
+}
+
+#[wasm_bindgen(js_name = paperTable)]
+pub fn paper_table(table: usize) -> Fallible<Ts<Simulation>> {
+    Ok(Simulation::of_table(table, Spec::default().seed).into_ts()?)
+}
+
+/// A packed experiment.
+#[wasm_bindgen(js_name = packSimulation)]
+pub fn pack_simulation(simulation: Ts<Simulation>) -> Fallible<Vec<u8>> {
+    let simulation = simulation.to_rust()?;
+    simulation.check()?;
+    pack(&Experiment::Simulation(simulation))
+}
+
+/// How many times as long as this call the simulation would take.
+#[wasm_bindgen(js_name = probeSimulation)]
+pub fn probe_simulation(simulation: Ts<Simulation>) -> Fallible<f64> {
+    Ok(simulation.to_rust()?.probe())
+}
+
+#[wasm_bindgen]
+pub fn duration(seconds: f64) -> String {
+    crate::numeric::text::duration(seconds)
 }

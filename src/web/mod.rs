@@ -2,7 +2,9 @@
 
 mod drawing;
 mod experiment;
+mod lessons;
 mod results;
+mod studying;
 mod workspace;
 
 use serde::Serialize;

@@ -9,11 +9,11 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, each_to_ts, pack, unpack};
-use crate::analysis::rediscovery::{Rediscovery, Subsets};
+
 use crate::analysis::{Batch, Outcome, Plan, Spec};
-use crate::exhibit::{Exhibit, Experiment, calibration, scales};
+
 use crate::formats::{self, Choices, Overview, SharedSource, Source};
-use crate::prepare::{self, Contrast, Kinship};
+use crate::prepare::{self, Kinship};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
@@ -126,7 +126,7 @@ impl Workspace {
         Ok(reading.overview.into_ts()?)
     }
 
-    fn study(&self) -> Fallible<&Study> {
+    pub(super) fn study(&self) -> Fallible<&Study> {
         self.study
             .as_ref()
             .ok_or_else(|| JsError::new("The files could not be read again. Add them once more."))
@@ -135,13 +135,6 @@ impl Workspace {
     pub fn plan(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {
         let Plan { outlines, batches, fits } = Plan::new(self.study()?, &spec.to_rust()?)?;
         Ok(PackedPlan { outlines: pack(&outlines)?, batches: pack_each(batches)?, fits: pack_each(fits)? })
-    }
-
-    /// A packed experiment.
-    pub fn rediscovery(&self, spec: Ts<Spec>, subsets: Ts<Subsets>) -> Fallible<Vec<u8>> {
-        pack(&Experiment::Rediscovery(
-            Rediscovery::new(self.study()?, &spec.to_rust()?, subsets.to_rust()?)?.into(),
-        ))
     }
 
     /// A column by which the compared samples belong together, if there is one.
@@ -158,25 +151,6 @@ impl Workspace {
         each_to_ts(
             features.map(|feature| Named { label: feature.short_name(), name: feature.name }).collect(),
         )
-    }
-
-    #[wasm_bindgen(js_name = acrossScales)]
-    pub fn across_scales(
-        &self,
-        spec: Ts<Spec>,
-        contrast: Ts<Contrast>,
-        feature: &str,
-    ) -> Fallible<Ts<Exhibit>> {
-        Ok(scales::side_by_side(self.study()?, &spec.to_rust()?, &contrast.to_rust()?, feature)?.into_ts()?)
-    }
-
-    pub fn efficiencies(&self, confidence: f64, seed: u32) -> Fallible<Ts<Exhibit>> {
-        let study = self.study()?;
-        let bias = study
-            .bias
-            .as_ref()
-            .ok_or_else(|| JsError::new("No file gives efficiencies or mock communities."))?;
-        Ok(calibration::efficiencies(study, bias, confidence, seed).into_ts()?)
     }
 }
 

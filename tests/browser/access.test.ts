@@ -23,10 +23,36 @@ for (const look of [{ dark: false }, { dark: true }, { dark: false, width: 375 }
     async (page) => {
       await assertUsable(page);
       await page.click("Try an example");
-      assert.match(await page.text("header"), /Simulated example/);
+      assert.match(await page.text(".steps"), /Simulated example/);
       assert.ok((await page.counts())[0] > 10);
-      for (const view of ["Volcano", "Forest", "HLE-boxes", "What was read"]) {
+      for (const view of [
+        "Volcano",
+        "Forest",
+        "HLE-boxes",
+        "Tipping",
+        "Overview",
+        "Compare",
+        "What was read",
+      ]) {
         await page.click(view);
+        await assertUsable(page);
+      }
+      await page.go("simulate");
+      await page.enter("Features", "500");
+      await page.click("Run");
+      await assertUsable(page);
+      for (const lesson of [
+        "worlds",
+        "reference",
+        "zeros",
+        "bias",
+        "regression",
+        "centres",
+        "pairs",
+        "thousand",
+        "checklist",
+      ]) {
+        await page.go(`learn/${lesson}`);
         await assertUsable(page);
       }
     },

@@ -91,6 +91,16 @@ export class Page {
     await this.idle();
   }
 
+  /** Follows a link within the page, such as `learn/zeros`. */
+  async go(fragment: string) {
+    await this.tab.evaluate((fragment) => {
+      location.hash = fragment;
+    }, fragment);
+    await this.idle();
+    await this.tab.waitForSelector(".learn, .simulate, .start, .steps");
+    await this.idle();
+  }
+
   choose(label: string, option: string, nth = 0) {
     return this.change(label, option, nth);
   }

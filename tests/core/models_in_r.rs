@@ -1,21 +1,11 @@
 //! The models against the outputs of their R packages, which are not ours to ship.
 
-use std::collections::BTreeMap;
-
 use hlebox::models::aldex2::Tests;
 use hlebox::models::{ModelMatrix, Role, Variable};
 use hlebox::numeric::vector::{mean, variance};
 
 use crate::public_data::data;
-use crate::support::{cells, hlebox, number};
-
-type Row = BTreeMap<String, String>;
-
-fn rows(tsv: &str) -> Vec<Row> {
-    let mut lines = tsv.lines().map(|line| line.split('\t').map(str::to_owned).collect::<Vec<_>>());
-    let header = lines.next().expect("a header");
-    lines.map(|cells| header.iter().cloned().zip(cells).collect()).collect()
-}
+use crate::support::{Row, cells, hlebox, number, rows};
 
 fn expected(path: &str) -> Vec<Row> {
     rows(&std::fs::read_to_string(data("expected/models").join(path)).unwrap())

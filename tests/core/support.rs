@@ -120,3 +120,11 @@ pub fn assert_within(outcome: &Outcome, expected: &Path, absolute: f64) {
         }
     }
 }
+
+pub type Row = BTreeMap<String, String>;
+
+pub fn rows(tsv: &str) -> Vec<Row> {
+    let mut lines = tsv.lines().map(|line| line.split('\t').map(str::to_owned).collect::<Vec<_>>());
+    let header = lines.next().expect("a header");
+    lines.map(|cells| header.iter().cloned().zip(cells).collect()).collect()
+}

@@ -1,38 +1,46 @@
 // Experiments, spread over the pool piece by piece.
 
-import { type Exhibit, Running } from "./core";
+import type { Remote } from "comlink";
+import { duration, type Exhibit, Running } from "./core";
 import type { Job } from "./jobs";
 import { forEach } from "./pool";
+import type { WorkerApi } from "./worker";
 
 const REDRAW_INTERVAL = 300;
 
 /** The experiment that each worker has unpacked. */
 const adopted = new WeakMap<object, Uint8Array>();
 
-export function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} seconds`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} minutes` : `${Math.round(seconds / 3600)} hours`;
+interface Options {
+  /** Sees the finished experiment before it is freed. */
+  finish?(running: Running): void;
+  /** The pieces that are known already. It gains the others. */
+  known?: Uint8Array[];
 }
 
-/** Shows the exhibit as it fills in. `finish` sees the finished experiment before it is freed. */
+/** Shows the exhibit as it fills in. */
 export async function conduct(
   packed: Uint8Array,
   label: string,
   job: Job,
   show: (exhibit: Exhibit) => void,
-  finish?: (running: Running) => void,
+  { finish, known = [] }: Options = {},
 ): Promise<Exhibit> {
   const running = new Running(packed);
   const pieces = Array.from({ length: running.pieces() }, (_, piece) => piece);
   const started = performance.now();
   let [done, nextRedraw, isOpen] = [0, started, true];
+  const runPiece = (api: Remote<WorkerApi>, piece: number) => {
+    const isAdopted = adopted.get(api) === packed;
+    adopted.set(api, packed);
+    return api.runPiece(piece, isAdopted ? undefined : packed);
+  };
   try {
     job.report(label, 0);
     await forEach(pieces, job.signal, async (api, piece) => {
-      const isKnown = adopted.get(api) === packed;
-      adopted.set(api, packed);
-      const outcome = await api.runPiece(piece, isKnown ? undefined : packed);
+      const outcome = known[piece] ?? (await runPiece(api, piece));
       if (!isOpen || !outcome) return;
+      known[piece] = outcome;
       running.add(piece, outcome);
       const now = performance.now();
       const left = ((now - started) / 1000) * (pieces.length / ++done - 1);

@@ -60,11 +60,14 @@ export class Slot {
 
 const MOST_WORKERS = 8;
 const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? MOST_WORKERS;
-const size = Math.max(1, Math.min(navigator.hardwareConcurrency || 2, Math.floor(gigabytes), MOST_WORKERS));
+export const workers = Math.max(
+  1,
+  Math.min(navigator.hardwareConcurrency || 2, Math.floor(gigabytes), MOST_WORKERS),
+);
 
 /** Holds the study, and shares in the batches too. */
 export const lead = new Slot();
-const slots = [lead, ...Array.from({ length: size - 1 }, () => new Slot())];
+const slots = [lead, ...Array.from({ length: workers - 1 }, () => new Slot())];
 
 const cancelled = () => new DOMException("Cancelled", "AbortError");
 

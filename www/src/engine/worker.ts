@@ -5,10 +5,15 @@ import {
   type Choices,
   type Contrast,
   initSync,
+  type Metric,
   type Overview,
+  type Planting,
+  probeSimulation,
+  type Rank,
   Running,
   runBatch,
   runFit,
+  type Simulation,
   type Spec,
   type Subsets,
   shuffleBatch,
@@ -83,6 +88,18 @@ const api = {
   },
 
   rediscovery: (spec: Spec, subsets: Subsets) => workspace.rediscovery(spec, subsets),
+  power: (spec: Spec, planting: Planting) => workspace.power(spec, planting),
+  alpha: (spec: Spec) => workspace.alpha(spec),
+  beta: (spec: Spec, metric: Metric, colourBy?: string) => workspace.beta(spec, metric, colourBy),
+  separability: (spec: Spec) => workspace.separability(spec),
+  composition: (spec: Spec, rank: Rank) => workspace.composition(spec, rank),
+
+  /** Seconds on one worker. */
+  estimate(simulation: Simulation): number {
+    const start = performance.now();
+    return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
+  },
+
   kinship: (spec: Spec) => workspace.kinship(spec),
   denominators: (spec: Spec) => workspace.denominators(spec),
   acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>

@@ -24,11 +24,19 @@ function showProgress(): void {
   activity.value = [...running.values()].find(({ progress }) => progress)?.progress;
 }
 
-compiled.catch(() => {
-  problems.value = [
-    "This browser cannot run hlebox. It needs WebAssembly with SIMD: use a current Chrome, Edge, Firefox or Safari.",
-  ];
-});
+/** Whether the core can be called. */
+export const isReady = signal(false);
+
+compiled.then(
+  () => {
+    isReady.value = true;
+  },
+  () => {
+    problems.value = [
+      "This browser cannot run hlebox. It needs WebAssembly with SIMD: use a current Chrome, Edge, Firefox or Safari.",
+    ];
+  },
+);
 
 /** Runs a job in place of the last one for its purpose, whose late results are then never shown. */
 export async function perform(work: (job: Job) => Promise<void>, purpose = "analysis"): Promise<void> {

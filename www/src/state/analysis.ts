@@ -116,6 +116,7 @@ function fitted(recipe: Recipe, study: StudySummary, isSameTable: boolean): Reci
     reference: label(recipe.reference),
     test: label(recipe.test),
     subset: recipe.subset.filter(([name, wanted]) => label(wanted, name)),
+    excluded: isSameTable ? recipe.excluded.filter((id) => study.sample_ids.includes(id)) : [],
     design: { ...design, units, strata: design.strata.filter(column) },
     rank: study.ranks.find((rank) => rank === recipe.rank),
     rarefy: typeof recipe.rarefy === "object" && study.kind !== "counts" ? "auto" : recipe.rarefy,

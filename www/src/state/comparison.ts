@@ -52,10 +52,12 @@ export function rediscover({ inputs, spec }: Session, subsets: Subsets): void {
   start("rediscovery", rediscovery, async (job, show) => {
     job.report("Preparing the table");
     const packed = await withStudy(inputs, job, (api) => api.rediscovery(twoGroupSpec(spec), subsets));
-    return conduct(packed, "Analysing subsets", job, show, (running) => {
-      if (!results.value || !summary.value) return;
-      running.shareRates(results.value);
-      showContrast(summary.value.contrast);
+    return conduct(packed, "Analysing subsets", job, show, {
+      finish(running) {
+        if (!results.value || !summary.value) return;
+        running.shareRates(results.value);
+        showContrast(summary.value.contrast);
+      },
     });
   });
 }

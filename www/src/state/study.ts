@@ -6,6 +6,7 @@ import { read } from "../engine/jobs";
 import type { InputFile, Inputs } from "../engine/worker";
 import { cancel, perform, problems } from "./activity";
 import { adoptStudy, runAnalysis, session } from "./analysis";
+import { goTo, section } from "./route";
 import { resetView, tab } from "./view";
 
 const NO_CHOICES: Choices = {
@@ -87,6 +88,7 @@ function unusedNewFiles({ files }: Inputs, found: Overview): string[] {
 /** A file replaces one of the same name, and the user's files replace the example. */
 export function addFiles(added: File[]): void {
   if (added.length === 0) return;
+  if (section.value === "learn") goTo("analyze");
   const base = pending ?? inputs.value;
   const stays = ({ file }: InputFile) => !examples.has(file) && !added.some(({ name }) => name === file.name);
   const batch = ++drops;

@@ -1,7 +1,7 @@
 // What the user is looking at. Nothing here changes a result.
 
 import { computed, effect, signal } from "@preact/signals";
-import type { Query } from "../engine/core";
+import type { Query, Test, VolcanoForm } from "../engine/core";
 import { results, summary } from "./analysis";
 
 const FIRST_QUERY: Query = {
@@ -13,13 +13,16 @@ const FIRST_QUERY: Query = {
   adjustment: "none",
 };
 
-export type Tab = "data" | "results" | "compare" | "calibration";
+export type Tab = "data" | "overview" | "results" | "compare" | "calibration";
 
 export const tab = signal<Tab>("results");
 export const query = signal(FIRST_QUERY);
 /** A model's is a setting, since it decides the markers. */
 export const adjustment = computed(() => summary.value?.adjustment ?? query.value.adjustment);
 const leadColumn = computed(() => (summary.value?.adjustment ? "p" : "p_hle"));
+export type ChartView = "volcano" | "forest" | "boxes" | "tipping";
+export const chartView = signal<ChartView>("volcano");
+export const volcanoAxes = signal<{ form: VolcanoForm; test: Test }>({ form: "effect", test: "hle" });
 export const logAxis = signal(true);
 
 /** Kept by name, so that it outlasts a change of settings. */

@@ -28,7 +28,7 @@ export function JobExhibit({
   title,
   onPick,
   children,
-}: Props & { outcome: Outcome<Exhibit>; title: string }) {
+}: Props & { outcome: Outcome<Exhibit | undefined>; title: string }) {
   const { value, refusal, isStale, isStopped, retry } = outcome;
   return (
     <section class={`card exhibit ${isStale ? "stale" : ""}`} aria-label={title}>
@@ -72,7 +72,7 @@ export function ExhibitBody({
 export function FigureView({ figure: { name, title, content }, onPick }: Props & { figure: Titled<Figure> }) {
   const drawable = figureOf(content);
   return (
-    <figure class={"grid" in content ? "wide" : ""}>
+    <figure class={"grid" in content || ("boxes" in content && content.boxes.cells.length > 2) ? "wide" : ""}>
       <figcaption class="toolbar">
         <strong>{title}</strong>
         <SaveChart drawable={drawable} name={name} width={900} />

@@ -17,6 +17,8 @@ const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(
 interface FieldProps {
   label: string;
   hint?: string;
+  /** The lesson that explains it. */
+  lesson?: string;
   /** The label stands before the control, or is for screen readers only. */
   layout?: "inline" | "bare";
 }
@@ -24,6 +26,7 @@ interface FieldProps {
 function Field({
   label,
   hint,
+  lesson,
   layout,
   id,
   children,
@@ -33,9 +36,23 @@ function Field({
       <label for={id} class={layout === "bare" ? "unseen" : ""}>
         {label}
       </label>
+      {lesson && <LessonLink lesson={lesson} about={label} />}
       {children}
       {hint && <p class="hint">{hint}</p>}
     </div>
+  );
+}
+
+export function LessonLink({ lesson, about }: { lesson: string; about: string }) {
+  return (
+    <a
+      class="lesson-link"
+      href={`#learn/${lesson}`}
+      aria-label={`Lesson on: ${about}`}
+      title="Learn about this"
+    >
+      ?
+    </a>
   );
 }
 

@@ -1,8 +1,16 @@
-import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Chart, Results, Summary, Test, VolcanoForm } from "../../engine/core";
-import { activeQuery, adjustment, biasFactor, changeQuery, logAxis } from "../../state/view";
+import {
+  activeQuery,
+  adjustment,
+  biasFactor,
+  type ChartView,
+  changeQuery,
+  chartView,
+  logAxis,
+  volcanoAxes,
+} from "../../state/view";
 import type { Zoom } from "../charts/Canvas";
 import { chartOf } from "../charts/drawable";
 import { SaveChart } from "../charts/SaveChart";
@@ -10,9 +18,7 @@ import { Check, type Option, Segments, Select, Slider } from "../parts/controls"
 import { grouped } from "../parts/words";
 import { ChartCanvas } from "./ChartCanvas";
 
-type View = "volcano" | "forest" | "boxes" | "tipping";
-
-const VIEWS: Option<View>[] = [
+const VIEWS: Option<ChartView>[] = [
   ["volcano", "Volcano"],
   ["forest", "Forest"],
   ["boxes", "HLE-boxes"],
@@ -20,9 +26,6 @@ const VIEWS: Option<View>[] = [
 ];
 const PAGE_SIZES = { forest: 24, boxes: 12 };
 const USUAL_TESTS: Record<VolcanoForm, Test> = { effect: "hle", delta: "mwu", prevalence: "presence" };
-
-const view = signal<View>("volcano");
-const axes = signal<{ form: VolcanoForm; test: Test }>({ form: "effect", test: "hle" });
 
 interface Props {
   results: Results;
@@ -32,12 +35,12 @@ interface Props {
 export function Charts(props: Props) {
   return (
     <section class="card charts" aria-label="Charts">
-      {view.value === "volcano" ? (
+      {chartView.value === "volcano" ? (
         <Volcano {...props} />
-      ) : view.value === "tipping" ? (
+      ) : chartView.value === "tipping" ? (
         <Tipping {...props} />
       ) : (
-        <Markers key={view.value} {...props} kind={view.value} />
+        <Markers key={chartView.value} {...props} kind={chartView.value} />
       )}
     </section>
   );
@@ -57,13 +60,13 @@ function Toolbar({
       <div class="toolbar">
         <Segments
           label="Chart"
-          value={view.value}
+          value={chartView.value}
           options={VIEWS}
           onChange={(next) => {
-            view.value = next;
+            chartView.value = next;
           }}
         />
-        {chart && <SaveChart drawable={chartOf(results, chart)} name={view.value} width={900} />}
+        {chart && <SaveChart drawable={chartOf(results, chart)} name={chartView.value} width={900} />}
       </div>
       <div class="toolbar options">{children}</div>
     </>
@@ -72,10 +75,10 @@ function Toolbar({
 
 function Volcano({ results, summary }: Props) {
   const { form, test } =
-    (summary.signed && axes.value.form === "prevalence") ||
-    !summary.tests.some(([test]) => test === axes.value.test)
+    (summary.signed && volcanoAxes.value.form === "prevalence") ||
+    !summary.tests.some(([test]) => test === volcanoAxes.value.test)
       ? ({ form: "effect", test: summary.adjustment ? "model" : "hle" } as const)
-      : axes.value;
+      : volcanoAxes.value;
   const [zoomed, setZoomed] = useState<{ zoom?: Zoom; of: unknown[] }>();
   // A zoom belongs to the axes that it was made on.
   const context = [results, form, test, adjustment.value];
@@ -97,7 +100,7 @@ function Volcano({ results, summary }: Props) {
               value={form}
               options={forms}
               onChange={(form) => {
-                axes.value = { form, test: USUAL_TESTS[form] };
+                volcanoAxes.value = { form, test: USUAL_TESTS[form] };
               }}
             />
             <Select
@@ -106,7 +109,7 @@ function Volcano({ results, summary }: Props) {
               value={test}
               options={summary.tests}
               onChange={(test) => {
-                axes.value = { form, test };
+                volcanoAxes.value = { form, test };
               }}
             />
           </>
@@ -165,7 +168,8 @@ function Tipping({ results, summary }: Props) {
       <ChartCanvas results={results} chart={chart} />
       <p class="hint">
         Reads show shares, not amounts. If one group has fewer microbes in all, or ones that are measured less
-        efficiently, every share in it looks too high by that factor.
+        efficiently, every share in it looks too high by that factor.{" "}
+        <a href="#learn/bias">See how, in a lesson.</a>
       </p>
     </>
   );

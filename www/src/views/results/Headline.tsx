@@ -2,6 +2,7 @@ import type { Summary } from "../../engine/core";
 import { changeDesign, session } from "../../state/analysis";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
+import { LessonLink } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
 import { counted, grouped, rankName } from "../parts/words";
@@ -31,7 +32,8 @@ export function Headline({ summary: { headline, ranks, uneven, adjustment } }: {
           <Count value={headline.tested} testId="tested-count" /> {headline.finding}
         </h2>{" "}
         <p class="lead">
-          {headline.chance ?? "Counting how many would by chance…"} {headline.control}
+          {headline.chance ?? "Counting how many would by chance…"} {headline.control}{" "}
+          <LessonLink lesson="thousand" about="the chance count" />
         </p>
       </div>
       <Notes notes={[{ warning: false, text: headline.basis }, ...headline.cautions]} />

@@ -21,6 +21,7 @@ import { CompareView } from "./CompareView";
 import { Contrasts } from "./Contrasts";
 import { FeaturePanel } from "./FeaturePanel";
 import { Headline } from "./Headline";
+import { OverviewView } from "./OverviewView";
 import { Question } from "./Question";
 import { ResultsTable } from "./ResultsTable";
 
@@ -44,6 +45,9 @@ export function ResultsView() {
               </button>
             )}
           </section>
+        )}
+        {tab.value === "overview" && analysed.value && !question.value && (
+          <OverviewView session={analysed.value} study={study.value} results={results.value} />
         )}
         {results.value && summary.value && analysed.value && (
           <Findings results={results.value} summary={summary.value} session={analysed.value} />

@@ -2,6 +2,7 @@ import type { Units } from "../../engine/core";
 import { changeDesign, changeRecipe, kinship, unitsColumn } from "../../state/analysis";
 import { Chips } from "../parts/Chips";
 import { NumberField, type Option, plainOptions, Select } from "../parts/controls";
+import { Excluded } from "../results/Excluded";
 import type { Props } from "./Settings";
 
 type Kind = "samples" | "pairs" | "subjects" | "oneGroupEach";
@@ -17,7 +18,7 @@ const MOST_UNBINNED = 8;
 export function DesignSettings({ spec: { recipe, method }, study }: Props) {
   const { design } = recipe;
   const others = study.columns.filter(({ name, distinct }) => name !== recipe.group && distinct > 1);
-  if (others.length === 0) return null;
+  if (others.length === 0 && recipe.excluded.length === 0) return null;
   const linking = others
     .filter(({ distinct }) => distinct < study.samples)
     .sort((a, b) => b.distinct - a.distinct);
@@ -82,6 +83,7 @@ export function DesignSettings({ spec: { recipe, method }, study }: Props) {
         options={conditions}
         onChange={(subset) => changeRecipe({ subset })}
       />
+      {recipe.excluded.length > 0 && <Excluded excluded={recipe.excluded} study={study} />}
     </fieldset>
   );
 }

@@ -36,6 +36,7 @@ export function MethodSettings({ spec, study }: Props) {
       />
       <Select
         label="Confidence level"
+        lesson="pairs"
         value={spec.confidence}
         options={LEVELS}
         onChange={(confidence) => changeSpec({ confidence })}

@@ -23,11 +23,11 @@ export interface Props {
 export function Settings({ spec, study }: Props) {
   const reset = () => {
     const { recipe, ...rest } = defaultSpec();
-    const { group, reference, test, allPairs, subset, design } = spec.recipe;
+    const { group, reference, test, allPairs, subset, excluded, design } = spec.recipe;
     changeSpec({
       ...rest,
       method: spec.method,
-      recipe: { ...recipe, group, reference, test, allPairs, subset, design },
+      recipe: { ...recipe, group, reference, test, allPairs, subset, excluded, design },
     });
   };
   return (

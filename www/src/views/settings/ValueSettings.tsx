@@ -70,6 +70,7 @@ function Scaling({ spec, study }: Props) {
     <>
       <Select
         label="Scale"
+        lesson="reference"
         value={scale ?? summary.value?.scale ?? "tss"}
         options={SCALES.filter(([own]) => own !== "load" || numeric.length > 0)}
         onChange={(next) => chooseScale(next, { spec, study })}
@@ -88,6 +89,7 @@ function Scaling({ spec, study }: Props) {
       )}
       <Select
         label="Equalise depth"
+        lesson="zeros"
         value={rarefy}
         options={[
           ["auto", "If the groups differ in it"],

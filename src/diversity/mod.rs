@@ -1,0 +1,17 @@
+//! Diversity within and between samples, and whether the groups can be told apart. Values equal scikit-bio's.
+
+pub mod alpha;
+mod distance;
+mod ordination;
+pub mod permutation;
+mod phylogeny;
+pub mod separability;
+mod triangle;
+
+pub use self::distance::{Metric, aitchison};
+pub use self::ordination::Ordination;
+pub use self::phylogeny::Phylogeny;
+pub use self::triangle::Triangle;
+
+/// Memory grows with the square of this.
+pub const MOST_SAMPLES: usize = 4000;

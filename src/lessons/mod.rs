@@ -1,0 +1,172 @@
+//! The numbers and figures of each lesson, from the functions that the analysis uses.
+
+mod bias;
+mod centres;
+mod controls;
+mod pairs;
+mod reference;
+mod regression;
+mod thousand;
+mod worlds;
+mod zeros;
+
+use serde::Serialize;
+
+pub use self::controls::{Control, Knobs};
+use crate::exhibit::Exhibit;
+use crate::numeric::text::significant;
+use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+
+pub struct Lesson {
+    pub id: &'static str,
+    pub controls: fn() -> Vec<Control>,
+    view: fn(&Knobs) -> View,
+}
+
+pub const LESSONS: [Lesson; 8] = [
+    worlds::LESSON,
+    reference::LESSON,
+    zeros::LESSON,
+    bias::LESSON,
+    regression::LESSON,
+    centres::LESSON,
+    pairs::LESSON,
+    thousand::LESSON,
+];
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct View {
+    pub exhibit: Exhibit,
+    pub readouts: Vec<Readout>,
+    pub checkpoint: Checkpoint,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Readout {
+    pub label: String,
+    pub values: Vec<f64>,
+    pub text: String,
+}
+
+/// A question about a change that the student has yet to make.
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Checkpoint {
+    pub question: String,
+    pub options: Vec<String>,
+    pub answer: usize,
+    pub explanation: String,
+}
+
+impl Lesson {
+    pub fn named(id: &str) -> Option<&'static Self> {
+        LESSONS.iter().find(|lesson| lesson.id == id)
+    }
+
+    /// A setting that is missing or no number keeps its first value, and any other goes to the nearest stop.
+    pub fn knobs(&self, settings: &[(String, f64)]) -> Knobs {
+        Knobs::new(&(self.controls)(), settings)
+    }
+
+    pub fn view(&self, settings: &[(String, f64)]) -> View {
+        (self.view)(&self.knobs(settings))
+    }
+}
+
+/// Three digits, without the last traces of rounding.
+fn shown(value: f64) -> String {
+    if value.is_nan() {
+        "undefined".into()
+    } else {
+        significant(if value.abs() < 1e-12 { 0.0 } else { value }, 3)
+    }
+}
+
+impl Readout {
+    fn new(label: impl Into<String>, values: impl Into<Vec<f64>>) -> Self {
+        let values = values.into();
+        Self {
+            label: label.into(),
+            text: values.iter().map(|&value| shown(value)).collect::<Vec<_>>().join(", "),
+            values,
+        }
+    }
+}
+
+impl Checkpoint {
+    /// Whether a value falls, stays or rises. What is undefined has no direction, and counts as staying.
+    fn trend(
+        question: impl Into<String>,
+        options: [&str; 3],
+        [before, after]: [f64; 2],
+        explanation: String,
+    ) -> Self {
+        let answer = if (after - before).abs() > 1e-9 { 2 * usize::from(after > before) } else { 1 };
+        Self { question: question.into(), options: options.map(str::to_owned).into(), answer, explanation }
+    }
+}
+
+const TREND: [&str; 3] = ["It falls", "It stays the same", "It rises"];
+const TAXA: [&str; 3] = ["A", "B", "C"];
+
+fn shares(amounts: [f64; 3]) -> [f64; 3] {
+    amounts.map(|amount| amount / amounts.iter().sum::<f64>())
+}
+
+/// A stack of the three taxa for each name.
+fn stacks(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
+    let series = |taxon: usize| {
+        let bar = |(place, (name, amounts)): (usize, &(&str, [f64; 3]))| {
+            let [low, high] = [taxon, taxon + 1].map(|end| amounts[..end].iter().sum());
+            Dot {
+                span: Some([low, high]),
+                ..Dot::at(place as f64, high).with_tip(format!(
+                    "{name}\n{}: {}",
+                    TAXA[taxon],
+                    shown(amounts[taxon])
+                ))
+            }
+        };
+        Series::new(
+            format!("Taxon {}", TAXA[taxon]),
+            Ink::Series(taxon),
+            Style::Bars(0.62),
+            bars.iter().enumerate().map(bar),
+        )
+    };
+    let each: Vec<String> =
+        bars.iter().map(|(name, amounts)| format!("{name}: {}", amounts.map(shown).join(", "))).collect();
+    Xy {
+        across: Ruler::categories(bars.iter().map(|bar| bar.0)),
+        description: format!("{} of taxa A, B and C. {}.", upward.title, each.join("; ")),
+        series: (0..3).map(series).collect(),
+        guides: Vec::new(),
+        upward,
+    }
+}
+
+/// Labelled bars side by side: for each series, a count in each category.
+fn counts(categories: &[&str], title: &str, series: &[(&str, Ink, Vec<f64>)]) -> Xy {
+    let width = 0.8 / series.len() as f64;
+    let bars = |(index, (name, ink, counts)): (usize, &(&str, Ink, Vec<f64>))| {
+        let bar = |(place, &count): (usize, &f64)| Dot {
+            label: shown(count),
+            ..Dot::at(place as f64 - 0.4 + width * (index as f64 + 0.5), count)
+        };
+        Series::new(*name, *ink, Style::Bars(0.9 * width), counts.iter().enumerate().map(bar))
+    };
+    let most = series.iter().flat_map(|series| &series.2).fold(4.0, |most, &count| count.max(most));
+    let each: Vec<String> = series
+        .iter()
+        .map(|(name, _, counts)| format!("{name}: {}", Readout::new("", &**counts).text))
+        .collect();
+    Xy {
+        across: Ruler::categories(categories.iter().copied()),
+        upward: Ruler::new(title).between(0.0, 1.15 * most),
+        series: series.iter().enumerate().map(bars).collect(),
+        guides: Vec::new(),
+        description: format!("{title} by {}. {}.", categories.join(", "), each.join("; ")),
+    }
+}

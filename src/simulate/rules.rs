@@ -1,0 +1,115 @@
+//! The rules that simulations try, each a way from a feature's tests to a finding.
+
+use crate::analysis::wording::DELTA_THRESHOLDS;
+use crate::analysis::{PValues, Test};
+use crate::numeric::text::percent;
+use crate::stats::adjust::Adjustment;
+use crate::stats::score::Score;
+
+pub const LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
+pub const ADJUSTED: [Test; 3] = [Test::Hle, Test::Mwu, Test::Mood];
+
+/// A feature's p-values, and Cliff's delta.
+pub type Tested = (PValues, f64);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rule {
+    Raw(Test, f64),
+    Bh(Test, f64),
+    Delta(f64),
+    /// With Mann-Whitney at 0.05.
+    DeltaAndRanks(f64),
+}
+
+impl Rule {
+    /// The few that a chart has room for.
+    pub const CHIEF: [Self; 7] = [
+        Self::Raw(Test::Hle, 0.05),
+        Self::Raw(Test::Hle, 0.01),
+        Self::Bh(Test::Hle, 0.05),
+        Self::Raw(Test::Mwu, 0.05),
+        Self::Bh(Test::Mwu, 0.05),
+        Self::Raw(Test::LogT, 0.05),
+        Self::Raw(Test::Mood, 0.05),
+    ];
+
+    pub fn all() -> Vec<Self> {
+        let tests = || Test::all().into_iter().filter(|&test| test != Test::Presence);
+        let at = |alpha| {
+            tests().map(move |test| Self::Raw(test, alpha)).chain(ADJUSTED.map(|test| Self::Bh(test, alpha)))
+        };
+        LEVELS
+            .into_iter()
+            .flat_map(at)
+            .chain(DELTA_THRESHOLDS.map(Self::Delta))
+            .chain(DELTA_THRESHOLDS.map(Self::DeltaAndRanks))
+            .collect()
+    }
+
+    pub fn id(self) -> String {
+        match self {
+            Self::Raw(test, _) => test.column()[2..].to_owned(),
+            Self::Bh(test, _) => format!("{}_bh", &test.column()[2..]),
+            Self::Delta(threshold) => format!("delta_{threshold}"),
+            Self::DeltaAndRanks(threshold) => format!("delta_{threshold}_mwu"),
+        }
+    }
+
+    /// NaN if it has none.
+    pub fn alpha(self) -> f64 {
+        match self {
+            Self::Raw(_, alpha) | Self::Bh(_, alpha) => alpha,
+            Self::Delta(_) => f64::NAN,
+            Self::DeltaAndRanks(_) => LEVELS[0],
+        }
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::Raw(Test::Hle, alpha) => format!("{} HLE-CI", percent(1.0 - alpha, 4)),
+            Self::Raw(test, alpha) => format!("{}, p ≤ {alpha}", test.name()),
+            Self::Bh(test, alpha) => format!("{}, BH q ≤ {alpha}", test.name()),
+            Self::Delta(threshold) => format!("|δ| ≥ {threshold}"),
+            Self::DeltaAndRanks(threshold) => format!("|δ| ≥ {threshold} and Mann-Whitney"),
+        }
+    }
+
+    /// Whether each feature of one family is a finding.
+    pub fn findings(self, features: &[Tested]) -> Vec<bool> {
+        let p = |feature: &Tested, test: Test| feature.0[test as usize].unwrap_or(1.0);
+        let each = features.iter();
+        match self {
+            Self::Raw(test, alpha) => each.map(|feature| p(feature, test) <= alpha).collect(),
+            Self::Bh(test, alpha) => {
+                // A larger p-value cannot be a finding or make one, and as 1 it need not be sorted.
+                let small = each.map(|feature| Some(p(feature, test)).filter(|&p| p <= alpha).unwrap_or(1.0));
+                Adjustment::Bh.apply(small.collect()).into_iter().map(|q| q <= alpha).collect()
+            }
+            Self::Delta(threshold) => each.map(|feature| feature.1.abs() >= threshold).collect(),
+            Self::DeltaAndRanks(threshold) => each
+                .map(|feature| feature.1.abs() >= threshold && p(feature, Test::Mwu) <= LEVELS[0])
+                .collect(),
+        }
+    }
+}
+
+/// For each rule in turn, its true findings and all its findings.
+pub fn tally(features: &[Tested], is_marker: impl Fn(usize) -> bool) -> Vec<Vec<f64>> {
+    let count = |rule: Rule| {
+        let found: Vec<usize> = rule
+            .findings(features)
+            .into_iter()
+            .zip(0..)
+            .filter_map(|(is_found, feature)| is_found.then_some(feature))
+            .collect();
+        vec![found.iter().filter(|&&feature| is_marker(feature)).count() as f64, found.len() as f64]
+    };
+    Rule::all().into_iter().map(count).collect()
+}
+
+/// Of one rule, from the tallies that are done at one size. Sizes take turns among the pieces.
+pub fn scores(done: &[Vec<Vec<f64>>], rule: Rule, [size, sizes]: [usize; 2], markers: usize) -> Vec<Score> {
+    let index = Rule::all().into_iter().position(|own| own == rule).unwrap_or(0);
+    let tallies = done.iter().skip(size).step_by(sizes).filter_map(|piece| piece.get(index));
+    tallies.map(|tally| Score { hits: tally[0], found: tally[1], markers: markers as f64 }).collect()
+}

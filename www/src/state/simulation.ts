@@ -1,0 +1,64 @@
+// The Simulate tab's settings and runs, which outlast a visit to another tab.
+
+import { signal } from "@preact/signals";
+import { duration, type Exhibit, type Planting, packSimulation, type Simulation } from "../engine/core";
+import { conduct } from "../engine/experiments";
+import { withStudy } from "../engine/jobs";
+import { lead, workers } from "../engine/pool";
+import { session } from "./analysis";
+import { noOutcome, start } from "./job";
+
+export type Experiment = "null" | "markers" | "power";
+
+/** A run of more seconds than this is asked about first. */
+const LONG = 30;
+
+export const experiment = signal<Experiment>("null");
+export const outcomes = {
+  null: noOutcome<Exhibit | undefined>(),
+  markers: noOutcome<Exhibit | undefined>(),
+  power: noOutcome<Exhibit | undefined>(),
+};
+/** By default those of the paper's tables. */
+export const simulations = signal<{ null?: Simulation; markers?: Simulation }>({});
+export const planting = signal<Planting>({ sizes: [], fold: 4, markers: 10, runs: 50 });
+/** A simulation that waits for the user's go-ahead. */
+export const longRun = signal<{ simulation: Simulation; time: string } | undefined>(undefined);
+
+export function changeSimulation(simulation: Simulation): void {
+  longRun.value = undefined;
+  simulations.value = { ...simulations.value, [simulation.markers ? "markers" : "null"]: simulation };
+}
+
+export function simulate(simulation: Simulation, isConfirmed = false): void {
+  changeSimulation(simulation);
+  experiment.value = simulation.markers ? "markers" : "null";
+  const outcome = outcomes[experiment.value];
+  start("simulation", outcome, async (job, show) => {
+    job.report("Simulating");
+    const packed = packSimulation(simulation);
+    const seconds = isConfirmed ? 0 : (await lead.run((api) => api.estimate(simulation))) / workers;
+    if (seconds <= LONG) return conduct(packed, "Simulating", job, show);
+    longRun.value = { simulation, time: duration(seconds) };
+    return undefined;
+  });
+}
+
+export function estimatePower(): void {
+  if (!session.value) return;
+  const { inputs, spec } = session.value;
+  start("simulation", outcomes.power, async (job, show) => {
+    job.report("Preparing the table");
+    return conduct(
+      await withStudy(inputs, job, (api) => api.power(spec, planting.value)),
+      "Planting markers",
+      job,
+      show,
+    );
+  });
+}
+
+// Power belongs to the study that it was worked out on.
+session.subscribe(() => {
+  outcomes.power.value = { isStale: false };
+});
