@@ -15,6 +15,7 @@ pub mod models;
 pub mod numeric;
 pub mod plot;
 pub mod prepare;
+pub mod saved;
 pub mod simulate;
 pub mod stats;
 pub mod study;

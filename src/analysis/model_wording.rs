@@ -48,7 +48,7 @@ impl Report {
         format!("If the model holds, {count} would by chance.")
     }
 
-    pub(super) fn model_notes(&self, model: &Modelled) -> Vec<Note> {
+    pub fn model_notes(&self, model: &Modelled) -> Vec<Note> {
         let (name, base) = (
             self.spec.method.name(),
             if self.spec.method == Method::Ancombc2 { "natural logs" } else { "base 2" },

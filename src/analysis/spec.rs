@@ -44,6 +44,17 @@ impl Spec {
         self
     }
 
+    /// Less every name and label that comes from the data, and whatever needs one.
+    #[must_use]
+    pub fn without_names(self) -> Self {
+        let Recipe { rank, rarefy, min_prevalence, drop_unclassified, scale, .. } = self.recipe;
+        let scale = scale.filter(|scale| matches!(scale, Scale::Tss | Scale::None | Scale::Clr));
+        Self {
+            recipe: Recipe { rank, rarefy, min_prevalence, drop_unclassified, scale, ..Recipe::default() },
+            ..self
+        }
+    }
+
     pub fn alpha(&self) -> f64 {
         1.0 - self.confidence
     }

@@ -123,6 +123,7 @@ impl Report {
         steps.extend(outline.left_out.iter().map(|samples| named("Left out samples", samples)));
         steps.extend(outline.doubtful.iter().map(|samples| named("Kept samples", samples)));
         steps.extend(outline.notes.iter().filter(|note| !note.warning).cloned());
+        steps.extend(outline.treatments.iter().map(Note::info));
         steps.extend(self.depth_note().filter(|note| !note.warning));
         let filtered = |is_reason: fn(&Filtered) -> bool| {
             outline.filtered.iter().filter(move |(_, reason)| is_reason(reason))

@@ -26,6 +26,13 @@ pub struct Headline {
     pub steps: Vec<Note>,
 }
 
+impl Headline {
+    pub fn sentence(&self) -> String {
+        let chance = self.chance.as_ref().map(|chance| format!("{chance} ")).unwrap_or_default();
+        format!("{} of {} {} {chance}{}", self.markers, self.tested, self.finding, self.control)
+    }
+}
+
 impl Report {
     pub fn level(&self) -> String {
         percent(self.spec.confidence, 8)

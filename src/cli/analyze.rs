@@ -1,6 +1,6 @@
 //! `hlebox analyze`: the results table, with its headline and notes on standard error.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
@@ -8,14 +8,15 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::output::{Output, write_chart};
-use super::settings::{Job, with_option};
+use super::settings::{Job, Loaded, with_option};
 use super::{printable, progress_bar, tell};
 use crate::analysis::{Analysis, Outcome, Plan, Report, Spec};
 use crate::exhibit::{calibration, contrasts};
-use crate::export::Names;
+use crate::export::{Names, methods};
 use crate::numeric::text::{grouped, significant};
 use crate::plot;
 use crate::prepare::PrepareError;
+use crate::saved::{Contents, InputFile, Level, Results};
 
 use crate::study::{Note, Study};
 
@@ -33,8 +34,20 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let (study, spec) = self.job.load()?;
-        let analysis = analyze(&study, &spec).map_err(with_option)?;
+        let loaded = self.job.open()?;
+        let Loaded { study, spec, .. } = &loaded;
+        let analysis = analyze(study, spec).map_err(with_option)?;
+        if let Some((_, results)) =
+            loaded.saved.as_ref().filter(|(manifest, _)| manifest.spec.as_ref() == Some(spec))
+        {
+            tell(
+                "",
+                &results.difference(&analysis).map_or_else(
+                    || Note::info("The recomputed results equal the saved ones."),
+                    Note::warning,
+                ),
+            );
+        }
         analysis.reports.iter().for_each(|report| self.tell(report));
         if analysis.reports.len() > 1 {
             self.output.save(&contrasts::overview(&analysis))?;
@@ -42,11 +55,11 @@ impl Analyze {
         if let Some(bias) = study.bias.as_ref().filter(|_| analysis.reports[0].outline.calibrated) {
             let mut uncalibrated = spec.clone();
             uncalibrated.recipe.calibrate = false;
-            self.output.save(&calibration::efficiencies(&study, bias, spec.confidence, spec.seed))?;
-            let before = analyze(&study, &uncalibrated)?;
+            self.output.save(&calibration::efficiencies(study, bias, spec.confidence, spec.seed))?;
+            let before = analyze(study, &uncalibrated)?;
             self.output.save(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
         }
-        self.output.to_folder(|folder| self.write_folder(&analysis, folder))?;
+        self.output.to_folder(|folder| write_folder(&loaded, &analysis, folder))?;
         Ok(analysis.write_tsv(
             spec.model.adjustment.unwrap_or_default(),
             Names::Verbatim,
@@ -56,12 +69,7 @@ impl Analyze {
 
     fn tell(&self, report: &Report) {
         let headline = report.headline();
-        let chance = headline.chance.unwrap_or_default();
-        let sentence = format!(
-            "{} of {} {} {chance} {}",
-            headline.markers, headline.tested, headline.finding, headline.control
-        );
-        eprintln!("{}", printable(&sentence));
+        eprintln!("{}", printable(&headline.sentence()));
         headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
         for uneven in &report.outline.uneven {
             let remedy = if uneven.can_stratify {
@@ -84,22 +92,38 @@ impl Analyze {
             );
         }
     }
+}
 
-    fn write_folder(&self, analysis: &Analysis, folder: &Path) -> Result<()> {
-        analysis.write_tsv(
-            analysis.reports[0].spec.model.adjustment.unwrap_or_default(),
-            Names::SafeInSpreadsheets,
-            File::create(folder.join("results.tsv"))?,
-        )?;
-        for (index, report) in analysis.reports.iter().enumerate() {
-            let prefix =
-                if report.contrasts > 1 { format!("contrast-{}-", index + 1) } else { String::new() };
-            for (name, chart) in plot::standard_charts(report) {
-                write_chart(folder, &format!("{prefix}{name}"), &*chart.picture(report))?;
-            }
+fn write_folder(
+    Loaded { study, spec, sources, saved }: &Loaded,
+    analysis: &Analysis,
+    folder: &Path,
+) -> Result<()> {
+    let (notes, inputs) = saved.as_ref().map_or_else(
+        || ("", sources.iter().map(InputFile::of).collect()),
+        |(manifest, _)| (&manifest.notes, manifest.inputs.clone()),
+    );
+    // The page takes a grouping as chosen only if the spec names it.
+    let mut named = spec.clone();
+    named.recipe.group = Some(analysis.reports[0].outline.contrast.column.clone());
+    fs::write(
+        folder.join("analysis.hlebox"),
+        Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs }
+            .save(Level::Everything)?,
+    )?;
+    fs::write(folder.join("methods.txt"), methods(analysis))?;
+    analysis.write_tsv(
+        spec.model.adjustment.unwrap_or_default(),
+        Names::SafeInSpreadsheets,
+        File::create(folder.join("results.tsv"))?,
+    )?;
+    for (index, report) in analysis.reports.iter().enumerate() {
+        let prefix = if report.contrasts > 1 { format!("contrast-{}-", index + 1) } else { String::new() };
+        for (name, chart) in plot::standard_charts(report) {
+            write_chart(folder, &format!("{prefix}{name}"), &*chart.picture(report))?;
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// Runs an analysis on the current thread pool.

@@ -25,7 +25,7 @@ pub struct Calibrate {
 impl Calibrate {
     pub fn run(self) -> Result<()> {
         Spec { confidence: self.confidence, ..Spec::default() }.check()?;
-        let (study, _) = self.input.read()?;
+        let study = self.input.read()?.study;
         let bias = study
             .bias
             .as_ref()

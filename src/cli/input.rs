@@ -5,15 +5,16 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::{assignment, word};
 use crate::formats::{self, Axis, Choices, DecimalMark, MemorySource, Overview, Role, SharedSource, Source};
+use crate::saved::{Manifest, Results, Saved, SavedError};
 use crate::study::{Kind, Study};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A feature table, with any metadata, taxonomy and tree, in any order
+    /// A feature table, with any metadata, taxonomy and tree, in any order; or a saved analysis
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Calibrate by this table of taxa and their relative efficiencies
@@ -40,6 +41,14 @@ pub struct Input {
     /// Match sample IDs exactly, with no repair
     #[arg(long, help_heading = "Reading")]
     exact_ids: bool,
+}
+
+pub struct Files {
+    pub study: Study,
+    pub overview: Overview,
+    pub sources: Vec<SharedSource>,
+    /// Of a saved analysis.
+    pub saved: Option<(Manifest, Results)>,
 }
 
 struct PathSource {
@@ -105,11 +114,16 @@ impl Input {
     }
 
     /// Fails if any file does, or none is a feature table.
-    pub fn read(&self) -> Result<(Study, Overview)> {
+    pub fn read(&self) -> Result<Files> {
         let sources = self
             .paths()
             .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
         let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
+        if let Some(saved) = Saved::among(&sources).map_err(|(name, error)| anyhow!("{name}: {error}"))? {
+            let (name, overview) = (sources[0].name().to_owned(), saved.overview(sources[0].name()));
+            let study = saved.study.ok_or(SavedError::NoData).context(name)?;
+            return Ok(Files { study, overview, sources, saved: Some((saved.manifest, saved.results)) });
+        }
         let formats::Reading { study, overview } = formats::read(&sources, &choices);
 
         let names: Vec<&str> = overview.parts.iter().map(|part| part.name.as_str()).collect();
@@ -135,6 +149,6 @@ impl Input {
                 names.join(", ")
             )
         })?;
-        Ok((study, overview))
+        Ok(Files { study, overview, sources, saved: None })
     }
 }

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 
 use super::input::Input;
-use super::{printable, word_for};
+use super::printable;
 use crate::formats::{PartSummary, StudySummary};
-use crate::numeric::text::{counted, grouped, significant, some_of};
+use crate::numeric::text::{counted, grouped, significant, some_of, word_for};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -27,7 +27,7 @@ struct Inspection {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let (_, overview) = self.input.read()?;
+        let overview = self.input.read()?.overview;
         let inspection =
             Inspection { study: overview.study.context("no feature table")?, files: overview.parts };
         let text = if self.json {

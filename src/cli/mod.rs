@@ -122,11 +122,6 @@ fn word<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, serde::de::valu
     T::deserialize(serde::de::value::StrDeserializer::new(&text.to_lowercase()))
 }
 
-/// The word that serde names a variant by.
-fn word_for(variant: impl serde::Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
 fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.to_owned(), value.to_owned()))

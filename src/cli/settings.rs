@@ -2,12 +2,14 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::input::Input;
+use super::input::{Files, Input};
 use super::models::ModelOptions;
 use super::{assignment, tell, word};
 use crate::analysis::Spec;
+use crate::formats::SharedSource;
 use crate::numeric::text::some_of;
 use crate::prepare::{Design, PrepareError, Rarefy, Recipe, Scale, Units};
+use crate::saved::{Manifest, Results};
 use crate::study::{Note, Rank, Study};
 
 /// Files and settings.
@@ -23,10 +25,24 @@ pub struct Job {
     model: ModelOptions,
 }
 
+/// What a job's files and options come to.
+pub struct Loaded {
+    pub study: Study,
+    pub spec: Spec,
+    pub sources: Vec<SharedSource>,
+    /// Of a saved analysis.
+    pub saved: Option<(Manifest, Results)>,
+}
+
 impl Job {
-    /// Reads the files, and tells how they were read.
+    /// As [`Self::open`], for a command that needs only the study and the settings.
     pub fn load(&self) -> Result<(Study, Spec)> {
-        let (study, overview) = self.input.read()?;
+        self.open().map(|loaded| (loaded.study, loaded.spec))
+    }
+
+    /// Reads the files, and tells how they were read. Options override a saved analysis's settings.
+    pub fn open(&self) -> Result<Loaded> {
+        let Files { study, overview, sources, saved } = self.input.read()?;
         let summary = overview.study.context("no feature table")?;
         if let Some(mismatch) = summary.mismatch {
             bail!(mismatch);
@@ -46,7 +62,10 @@ impl Job {
                 )),
             );
         }
-        Ok((study, self.model.apply(self.settings.clone().spec(self.design.clone().design()))))
+        let base = saved.as_ref().and_then(|(manifest, _)| manifest.spec.clone()).unwrap_or_default();
+        let mut spec = self.model.apply(self.settings.clone().apply(base));
+        spec.recipe.design = self.design.clone().apply(spec.recipe.design);
+        Ok(Loaded { study, spec, sources, saved })
     }
 }
 
@@ -94,20 +113,20 @@ struct DesignOptions {
     /// Adjust for this column: the HLE-CI compares within its levels, and a model gets a term for it; can be repeated
     #[arg(long, visible_alias = "covariate", value_name = "COLUMN")]
     stratify: Vec<String>,
-    /// Cut a column of measurements into this many quantile bins; 0 takes each value as a level
-    #[arg(long, value_name = "N", default_value_t = Design::default().bins, value_parser = clap::value_parser!(u32).range(0..=100))]
-    bins: u32,
+    /// Cut a column of measurements into this many quantile bins; 0 takes each value as a level [default: 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100))]
+    bins: Option<u32>,
 }
 
 impl DesignOptions {
-    fn design(self) -> Design {
+    fn apply(self, base: Design) -> Design {
         let subjects =
             self.subject.map(if self.one_group_each { Units::OneGroupEach } else { Units::Subjects });
-        let samples = if self.independent { Units::Samples } else { Units::Unsaid };
+        let samples = if self.independent { Units::Samples } else { base.units };
         Design {
             units: self.pair.map(Units::Pairs).or(subjects).unwrap_or(samples),
-            strata: self.stratify,
-            bins: self.bins,
+            strata: given(self.stratify, base.strata),
+            bins: self.bins.unwrap_or(base.bins),
         }
     }
 }
@@ -133,8 +152,8 @@ struct Settings {
     /// Leave out this sample; can be repeated
     #[arg(long, value_name = "ID")]
     exclude: Vec<String>,
-    /// Start from the HLE-CI paper's settings: 50% prevalence, no unclassified features, no rarefying
-    #[arg(long, value_parser = ["paper"])]
+    /// Start from the HLE-CI paper's settings: 50% prevalence, no unclassified features, no rarefying. Or from the defaults, not a saved analysis's settings
+    #[arg(long, value_parser = ["paper", "default"])]
     preset: Option<String>,
     /// Analyse one rank, such as genus [default: the table as given]
     #[arg(long, value_name = "NAME", value_parser = rank)]
@@ -155,17 +174,20 @@ struct Settings {
     #[arg(long, value_name = "FEATURE")]
     denominator: Option<String>,
     /// The denominator's known abundance, for a spike-in
-    #[arg(long, value_name = "NUMBER|COLUMN", requires = "denominator")]
+    #[arg(long, value_name = "NUMBER|COLUMN")]
     spike: Option<String>,
     /// The column of measured total loads, for the scale load
     #[arg(long, value_name = "COLUMN")]
     load: Option<String>,
-    /// The level of the intervals
-    #[arg(long, value_name = "X", default_value_t = Spec::default().confidence)]
-    confidence: f64,
-    /// For every random draw
-    #[arg(long, value_name = "N", default_value_t = Spec::default().seed)]
-    seed: u32,
+    /// Do not divide by the efficiencies that a file gives
+    #[arg(long)]
+    no_calibration: bool,
+    /// The level of the intervals [default: 0.95]
+    #[arg(long, value_name = "X")]
+    confidence: Option<f64>,
+    /// For every random draw [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
 }
 
 fn rank(name: &str) -> Result<Rank, &'static str> {
@@ -181,31 +203,47 @@ fn rarefy(text: &str) -> Result<Rarefy, &'static str> {
         .map_err(|_| "expected auto, none or a number of reads")
 }
 
+fn given<T>(values: Vec<T>, base: Vec<T>) -> Vec<T> {
+    if values.is_empty() { base } else { values }
+}
+
 impl Settings {
-    fn spec(self, design: Design) -> Spec {
-        let Spec { recipe: base, method, model, .. } =
-            if self.preset.is_some() { Spec::default().with_paper_settings() } else { Spec::default() };
+    fn apply(self, base: Spec) -> Spec {
+        let Spec { recipe: base, method, model, confidence, seed } = match self.preset.as_deref() {
+            Some("paper") => base.with_paper_settings(),
+            Some(_) => Spec::default(),
+            None => base,
+        };
         // A denominator or a load that no scale used would be silently ignored.
-        let implied =
-            self.load.as_ref().map(|_| Scale::Load).or(self.denominator.as_ref().map(|_| Scale::Reference));
+        let implied = self.load.as_ref().map(|_| Scale::Load).or(self
+            .denominator
+            .as_ref()
+            .map(|_| base.scale.filter(|scale| scale.has_denominator()).unwrap_or(Scale::Reference)));
+        let is_regrouped = self.group.is_some() && self.group != base.group;
         let recipe = Recipe {
-            group: self.group,
-            reference: self.reference,
-            test: self.test,
-            all_pairs: self.all_pairs,
-            subset: self.subset,
-            excluded: self.exclude,
-            design,
-            rank: self.rank,
+            group: self.group.or(base.group),
+            reference: self.reference.or(base.reference.filter(|_| !is_regrouped)),
+            test: self.test.or(base.test.filter(|_| !is_regrouped && !self.all_pairs)),
+            all_pairs: self.all_pairs || base.all_pairs,
+            subset: given(self.subset, base.subset),
+            excluded: given(self.exclude, base.excluded),
+            design: base.design,
+            rank: self.rank.or(base.rank),
             rarefy: self.rarefy.unwrap_or(base.rarefy),
             min_prevalence: self.min_prevalence.unwrap_or(base.min_prevalence),
             drop_unclassified: self.drop_unclassified || base.drop_unclassified,
             scale: self.scale.or(implied).or(base.scale),
-            denominator: self.denominator,
-            spike: self.spike,
-            load: self.load,
-            calibrate: true,
+            denominator: self.denominator.or(base.denominator),
+            spike: self.spike.or(base.spike),
+            load: self.load.or(base.load),
+            calibrate: base.calibrate && !self.no_calibration,
         };
-        Spec { recipe, method, model, confidence: self.confidence, seed: self.seed }
+        Spec {
+            recipe,
+            method,
+            model,
+            confidence: self.confidence.unwrap_or(confidence),
+            seed: self.seed.unwrap_or(seed),
+        }
     }
 }

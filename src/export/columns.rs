@@ -24,6 +24,7 @@ pub enum Unit {
 pub struct Column<'a> {
     pub id: String,
     pub unit: Unit,
+    pub is_covariate: bool,
     /// NaN where there is none.
     pub value: Box<dyn Fn(usize) -> f64 + 'a>,
 }
@@ -58,7 +59,7 @@ pub fn p_column_id(test: Test, adjustment: Adjustment) -> String {
 
 impl<'a> Column<'a> {
     fn new(id: impl Into<String>, unit: Unit, value: impl Fn(usize) -> f64 + 'a) -> Self {
-        Self { id: id.into(), unit, value: Box::new(value) }
+        Self { id: id.into(), unit, is_covariate: false, value: Box::new(value) }
     }
 }
 
@@ -111,21 +112,23 @@ fn model_columns<'a>(report: &'a Report, model: &'a Modelled) -> Vec<Column<'a>>
             .filter(|column| column.id.starts_with("prevalence") || column.id.starts_with("pseudomedian")),
     );
     columns.extend(
-        model.covariates.iter().flat_map(|term| coefficient(&format!("_{}", term.name), &term.estimates)),
+        model
+            .covariates
+            .iter()
+            .flat_map(|term| coefficient(&format!("_{}", term.name), &term.estimates))
+            .map(|column| Column { is_covariate: true, ..column }),
     );
     columns
 }
 
 fn hle_columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
-    let own = |id: &str, unit, value: fn(&FeatureResult) -> f64| Column {
-        id: id.to_owned(),
-        unit,
-        value: Box::new(move |feature| value(&report.results[feature])),
+    let own = |id: &str, unit, value: fn(&FeatureResult) -> f64| {
+        Column::new(id, unit, move |feature| value(&report.results[feature]))
     };
-    let p_values = |test, adjustment| Column {
-        id: p_column_id(test, adjustment),
-        unit: Unit::Probability,
-        value: Box::new(move |feature| report.p_values(test, adjustment)[feature]),
+    let p_values = |test, adjustment| {
+        Column::new(p_column_id(test, adjustment), Unit::Probability, move |feature| {
+            report.p_values(test, adjustment)[feature]
+        })
     };
     let mut columns = vec![
         own("shift", Unit::Shift, |result| result.shift.estimate),
@@ -151,8 +154,9 @@ fn hle_columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
     columns.push(own("level", Unit::Probability, |result| {
         result.p_value(Test::Hle).ok().and_then(paper_level).unwrap_or(f64::NAN)
     }));
-    let value = Box::new(|feature| report.tipping_point(feature).unwrap_or(f64::NAN));
-    columns.push(Column { id: "tipping_point".into(), unit: Unit::Factor, value });
+    columns.push(Column::new("tipping_point", Unit::Factor, |feature| {
+        report.tipping_point(feature).unwrap_or(f64::NAN)
+    }));
     for test in Test::all() {
         let adjusted = p_values(test, adjustment);
         if columns.iter().all(|column| column.id != adjusted.id) {

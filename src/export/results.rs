@@ -3,20 +3,13 @@
 use std::io::{self, Write};
 
 use super::columns::{Column, Unit, columns};
-use super::sheet::{Cell, Names, write_tsv};
+use super::sheet::{Cell, Names, Sheet, write_tsv};
 use crate::analysis::{Analysis, Report};
 use crate::cells;
 use crate::stats::adjust::Adjustment;
 
-/// Rediscovery is of one contrast at a time, so with several its columns would not line up.
-fn written(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
-    let mut columns = columns(report, adjustment);
-    columns.retain(|column| report.contrasts == 1 || column.unit != Unit::Rate);
-    columns
-}
-
-fn rows(report: &Report, adjustment: Adjustment) -> impl Iterator<Item = Vec<Cell>> {
-    let (columns, contrast) = (written(report, adjustment), &report.outline.contrast);
+fn rows<'a>(report: &'a Report, columns: Vec<Column<'a>>) -> impl Iterator<Item = Vec<Cell>> {
+    let contrast = &report.outline.contrast;
     let quantity = if report.model.is_some() { report.quantity().to_owned() } else { report.value_title() };
     report.outline.features.iter().enumerate().map(move |(index, feature)| {
         let mut row = cells![&*feature.name];
@@ -24,7 +17,7 @@ fn rows(report: &Report, adjustment: Adjustment) -> impl Iterator<Item = Vec<Cel
             value if column.unit == Unit::Flag && !value.is_nan() => Cell::Flag(value == 1.0),
             value => Cell::Number(value),
         }));
-        row.extend(cells![feature.rank.name(), &*contrast.test, &*contrast.reference, quantity.clone()]);
+        row.extend(cells![feature.rank.name(), &*contrast.test, &*contrast.reference, &*quantity]);
         if let Some(model) = &report.model {
             let flaw = model.estimates[index].flaw.map(|flaw| flaw.to_string());
             row.extend(cells![
@@ -37,12 +30,29 @@ fn rows(report: &Report, adjustment: Adjustment) -> impl Iterator<Item = Vec<Cel
 }
 
 impl Analysis {
-    pub fn table(&self, adjustment: Adjustment) -> (Vec<String>, impl Iterator<Item = Vec<Cell>>) {
+    fn table_of(
+        &self,
+        adjustment: Adjustment,
+        keep: impl Fn(&Column) -> bool,
+    ) -> (Vec<String>, impl Iterator<Item = Vec<Cell>>) {
+        let kept = move |report| columns(report, adjustment).into_iter().filter(&keep).collect::<Vec<_>>();
         let mut headings = vec!["feature".to_owned()];
-        headings.extend(written(&self.reports[0], adjustment).into_iter().map(|column| column.id));
+        headings.extend(kept(&self.reports[0]).into_iter().map(|column| column.id));
         headings.extend(["rank", "test", "reference", "quantity"].map(str::to_owned));
         headings.extend(self.reports[0].model.iter().flat_map(|_| ["log_base", "flag"].map(str::to_owned)));
-        (headings, self.reports.iter().flat_map(move |report| rows(report, adjustment)))
+        (headings, self.reports.iter().flat_map(move |report| rows(report, kept(report))))
+    }
+
+    /// Rediscovery is of one contrast at a time, so with several its columns would not line up.
+    pub fn table(&self, adjustment: Adjustment) -> (Vec<String>, impl Iterator<Item = Vec<Cell>>) {
+        self.table_of(adjustment, |column| self.reports.len() == 1 || column.unit != Unit::Rate)
+    }
+
+    /// What the spec alone decides, less the covariates' columns, whose headings hold labels from the metadata.
+    pub fn core_table(&self) -> Sheet {
+        let (headings, rows) =
+            self.table_of(Adjustment::None, |column| column.unit != Unit::Rate && !column.is_covariate);
+        Sheet::new(headings, rows)
     }
 
     /// # Errors

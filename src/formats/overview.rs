@@ -82,7 +82,37 @@ pub struct GroupSummary {
     pub depth: [f64; 3],
 }
 
+impl PartSummary {
+    pub(super) fn new(name: String, file: String, format: String, role: Role) -> Self {
+        Self {
+            name,
+            file,
+            format,
+            role,
+            roles: Vec::new(),
+            id_column: None,
+            id_options: Vec::new(),
+            notes: Vec::new(),
+            error: None,
+            unused_because: None,
+            needs_decimal_mark: false,
+        }
+    }
+}
+
 impl Overview {
+    /// Of one file that holds a whole study, and leaves nothing to guess.
+    pub fn of_whole(name: &str, format: &str, study: Option<&Study>) -> Self {
+        let part = PartSummary {
+            roles: vec![Role::Table],
+            ..PartSummary::new(name.to_owned(), name.to_owned(), format.to_owned(), Role::Table)
+        };
+        Self {
+            parts: vec![part],
+            study: study.map(|study| StudySummary::new(study, Axis::Columns, Vec::new(), None)),
+        }
+    }
+
     /// Each refusal, with the name of its file.
     pub fn errors(&self) -> Vec<String> {
         self.parts

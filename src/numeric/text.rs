@@ -87,6 +87,12 @@ pub fn percent(fraction: f64, digits: usize) -> String {
     }
 }
 
+/// The word that serde names a variant by, or a number as it writes it.
+pub fn word_for(variant: impl serde::Serialize) -> String {
+    let value = serde_json::to_value(variant).unwrap_or_default();
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 pub fn duration(seconds: f64) -> String {
     let (unit, length) = [("day", 86_400.0), ("hour", 3600.0), ("minute", 60.0)]
         .into_iter()

@@ -21,9 +21,10 @@ use serde::{Deserialize, Serialize};
 pub use self::boxes::{BoxCell, BoxGroup, Boxes};
 pub use self::chart::{Chart, standard_charts};
 pub use self::grid::{Grid, Tile};
-pub use self::pen::{Ink, Rect};
+pub use self::pen::{Ink, Rect, Surface};
 use self::pen::{Pen, Theme};
 pub use self::rows::{Row, Rows};
+pub use self::text::FONT;
 pub use self::upset::Upset;
 pub use self::volcano::{Volcano, VolcanoForm};
 pub use self::xy::{Dot, Guide, Ruler, Series, Style, Xy};
@@ -108,13 +109,13 @@ pub struct Frame {
 
 /// The backend must be `look.scale` times the picture's width and height.
 pub fn render<DB: DrawingBackend>(picture: &dyn Picture, backend: DB, look: Look) -> Drawn {
-    render_with(picture, backend, look, 1.0)
+    render_on(picture, &backend.into_drawing_area(), look, 1.0)
 }
 
-fn render_with<DB: DrawingBackend>(picture: &dyn Picture, backend: DB, look: Look, font_scale: f64) -> Drawn {
-    let area = backend.into_drawing_area();
+/// Font sizes are multiplied by `font_scale`.
+pub fn render_on(picture: &dyn Picture, surface: &dyn Surface, look: Look, font_scale: f64) -> Drawn {
     let theme = if look.dark { Theme::DARK } else { Theme::LIGHT };
-    let pen = Pen { surface: &area, scale: look.scale, font_scale, theme };
+    let pen = Pen { surface, scale: look.scale, font_scale, theme };
     let bounds = Rect { left: 0.0, top: 0.0, right: look.width, bottom: picture.height(look.width) };
     pen.fill(bounds, pen.theme.paper);
     picture.draw(&pen, bounds)
@@ -126,7 +127,12 @@ pub fn svg(picture: &dyn Picture, width: f64) -> String {
     let size = ((width * SVG_SCALE) as u32, (height * SVG_SCALE) as u32);
     let mut document = String::new();
     let look = Look { width, scale: SVG_SCALE, dark: false };
-    render_with(picture, SVGBackend::with_string(&mut document, size), look, SVG_FONT_SHRINKAGE);
+    render_on(
+        picture,
+        &SVGBackend::with_string(&mut document, size).into_drawing_area(),
+        look,
+        SVG_FONT_SHRINKAGE,
+    );
     let drawn_size = format!(r#"width="{}" height="{}""#, size.0, size.1);
     document.replacen(&drawn_size, &format!(r#"width="{width}" height="{height}""#), 1)
 }

@@ -161,8 +161,9 @@ impl Volcano {
             tips: Vec::new(),
             frame: Some(Frame { area: inner, data: [across.low, across.high, upward.low, upward.high] }),
             description: format!(
-                "Volcano chart of {}: {across_title} against {upward_title}. {} higher in {} and {} in {}. The table lists them all.",
+                "Volcano chart of {}: {upward_title}, against {across_title}. Triangles are markers ({}): {} higher in {} and {} in {}. The dashed line is the level.",
                 counted(marks.len(), "feature"),
+                report.rule_name(),
                 counted(count(Direction::Test), "marker"),
                 report.group_name(Direction::Test),
                 grouped(count(Direction::Reference)),

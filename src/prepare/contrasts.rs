@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{PrepareError, Recipe};
+use super::{PrepareError, Recipe, names_subjects};
 use crate::study::{Column, Metadata, Study};
 
 const MOST_CONTRASTS: usize = 120;
@@ -68,6 +68,24 @@ pub(super) fn subset(study: &Study, recipe: &Recipe) -> Result<Vec<usize>, Prepa
     };
     let samples = 0..study.table.samples.len();
     Ok(samples.filter(|&sample| conditions.iter().all(|(column, _)| passes(sample, column))).collect())
+}
+
+/// Each column of the subset, with its labels unless they name subjects.
+pub(super) fn conditions(study: &Study, recipe: &Recipe) -> Vec<String> {
+    let condition = |column: &Column| {
+        let is_own = |name: &str| study.metadata.column(name) == Some(column);
+        let labels: Vec<&str> =
+            recipe.subset.iter().filter(|(name, _)| is_own(name)).map(|(_, label)| &**label).collect();
+        let has_subjects = names_subjects(column) || recipe.design.units.column().is_some_and(is_own);
+        (!labels.is_empty()).then(|| {
+            if has_subjects {
+                column.name.clone()
+            } else {
+                format!("{} ({})", column.name, labels.join(" or "))
+            }
+        })
+    };
+    study.metadata.columns.iter().filter_map(condition).collect()
 }
 
 /// # Errors

@@ -217,11 +217,7 @@ fn stratify(selection: &mut Selection, column: &Column, bins: u32) {
         edges.dedup();
         level_of = numbers.iter().map(|&number| edges.partition_point(|&edge| edge < number)).collect();
         let edges: Vec<String> = edges.into_iter().map(|edge| significant(edge, 4)).collect();
-        selection.notes.push(Note::info(format!(
-            "{} was cut into bins at {}.",
-            column.name,
-            edges.join(", ")
-        )));
+        selection.treatments.push(format!("{} was cut into bins at {}.", column.name, edges.join(", ")));
     }
     // Strata are numbered as they are met, so their order does not rest on their labels.
     let mut numbered = BTreeMap::new();

@@ -28,7 +28,7 @@ use self::chosen::Chosen;
 pub use self::community::{Community, Compared, Sample};
 pub use self::design::{Design, Units};
 pub use self::error::PrepareError;
-pub use self::notice::{Kinship, Uneven, kinship};
+pub use self::notice::{Kinship, Uneven, kinship, names_subjects};
 pub use self::pool::{Pool, prepare_pooled};
 pub use self::recipe::{Rarefy, Recipe, Scale};
 use self::scaling::Scaled;
@@ -77,6 +77,10 @@ pub struct Outline {
     /// Samples that stay, but that the user should know of.
     pub doubtful: Option<NamedSamples>,
     pub notes: Vec<Note>,
+    /// The subset in words, with no subject named.
+    pub conditions: Vec<String>,
+    /// Sentences on what was done to the values, for a methods text.
+    pub treatments: Vec<String>,
     pub uneven: Vec<Uneven>,
     pub kind: Kind,
     pub scale: Scale,
@@ -149,6 +153,8 @@ fn finish(
         left_out: selection.left_out,
         doubtful,
         notes: selection.notes,
+        conditions: contrasts::conditions(study, recipe),
+        treatments: selection.treatments,
         kind: study.kind,
         scale: scaling.scale,
         quantity: format!("{}{}", if calibrated { "calibrated " } else { "" }, scaling.quantity(study.kind)),

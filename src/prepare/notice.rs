@@ -83,7 +83,8 @@ pub fn kinship(study: &Study, recipe: &Recipe, contrasts: &[Contrast]) -> Option
     best.map(|census| census.kinship())
 }
 
-fn names_subjects(column: &Column) -> bool {
+/// Whether its heading says that it names people or animals.
+pub fn names_subjects(column: &Column) -> bool {
     let is_subject = |word: &String| SUBJECTS.iter().any(|subject| word.starts_with(subject));
     words(&column.name).iter().any(is_subject) && !says(&column.name, &TRAITS)
 }

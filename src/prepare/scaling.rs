@@ -8,7 +8,7 @@ use super::{Feature, PrepareError, Recipe, Scale};
 use crate::numeric::text::{counted, significant};
 use crate::study::metadata::number;
 use crate::study::taxonomy::{Aggregate, is_remainder};
-use crate::study::{Column, Kind, Note, Rank, Sparse, Study};
+use crate::study::{Column, Kind, Rank, Sparse, Study};
 
 /// A scale, with what it needs from the study.
 pub struct Scaling {
@@ -178,7 +178,7 @@ impl Scaling {
         let has_zeros = !kept.iter().all(is_full) || (divisors.is_some() && !is_full(&divisor_row));
         let offset = if self.scale.is_log_ratio() && has_zeros { offset(study) } else { 0.0 };
         if self.scale.is_log_ratio() {
-            selection.notes.push(self.log_ratio_note(&kept, offset));
+            selection.treatments.push(self.log_ratio_note(&kept, offset));
         }
         let scale = |(mut cells, Composition { totals, .. }): (Sparse, &Composition)| {
             match (self.scale, &divisors) {
@@ -204,7 +204,7 @@ impl Scaling {
         Scaled { values, doubtful: (!samples.is_empty()).then_some(NamedSamples { reason, samples }) }
     }
 
-    fn log_ratio_note(&self, kept: &[Sparse], offset: f64) -> Note {
+    fn log_ratio_note(&self, kept: &[Sparse], offset: f64) -> String {
         let reference = match (&self.denominator, kept) {
             (Some(denominator), _) => denominator.feature.name.clone(),
             (None, [only]) => {
@@ -212,11 +212,11 @@ impl Scaling {
             }
             (None, _) => "the geometric mean of the tested features of the same rank".to_owned(),
         };
-        Note::info(if offset > 0.0 {
+        if offset > 0.0 {
             format!("Values are log₂ ratios to {reference}, after adding {} to each.", significant(offset, 3))
         } else {
             format!("Values are log₂ ratios to {reference}. There are no zeros, so nothing was added.")
-        })
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Selection<'a> {
     pub members: Vec<Member>,
     pub left_out: Vec<NamedSamples>,
     pub notes: Vec<Note>,
+    pub treatments: Vec<String>,
 }
 
 impl<'a> Selection<'a> {
@@ -46,8 +47,14 @@ impl<'a> Selection<'a> {
         };
         let mut members: Vec<Member> = samples.iter().filter_map(member).collect();
         members.sort_unstable();
-        let mut selection =
-            Self { study, contrast: contrast.clone(), members, left_out: Vec::new(), notes: Vec::new() };
+        let mut selection = Self {
+            study,
+            contrast: contrast.clone(),
+            members,
+            left_out: Vec::new(),
+            notes: Vec::new(),
+            treatments: Vec::new(),
+        };
         if !recipe.subset.is_empty() {
             let conditions: Vec<String> =
                 recipe.subset.iter().map(|(name, label)| format!("{name} = {label}")).collect();

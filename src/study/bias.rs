@@ -1,10 +1,11 @@
 //! What is known of how efficiently each taxon is measured.
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Study, Taxonomy, lineage};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Bias {
     pub taxa: Vec<String>,
     /// For each row of the table, the taxon that it belongs to.
@@ -12,7 +13,7 @@ pub struct Bias {
     pub evidence: Evidence,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Evidence {
     /// One for each taxon.
     Efficiencies(Vec<f64>),
@@ -20,7 +21,7 @@ pub enum Evidence {
 }
 
 /// A sample of the table whose composition is known.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Mock {
     pub sample: usize,
     /// One amount for each taxon, in any unit.

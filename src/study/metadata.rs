@@ -1,5 +1,6 @@
 //! What is known of each sample, in the order of the table's samples.
 
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
@@ -10,14 +11,14 @@ use crate::numeric::text::{says, some_of};
 /// More labels than this make a column an identifier or a measurement, not a grouping.
 const MOST_GROUPS: usize = 30;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Metadata {
     pub columns: Vec<Column>,
     /// For each sample, whether any metadata file has a row for it. Empty without metadata.
     pub described: Vec<bool>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     /// The distinct labels, numbers first by value, then text.

@@ -1,5 +1,6 @@
 //! Where each row of a table stands: its lineage, its rank, and whether the ranks are stacked.
 
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
@@ -7,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::lineage::{self, Rank};
 use super::{Sparse, Table};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Taxonomy {
     /// For each feature; empty where unknown.
     lineages: Vec<String>,
@@ -57,6 +58,11 @@ impl Taxonomy {
             lineages.iter().filter(|lineage| last_rank(lineage) != middle && lineage.contains([';', '|']));
         let rank = if others.count() == 0 { middle } else { Rank::Feature };
         flat(lineages, rank)
+    }
+
+    /// Whether it describes so many features.
+    pub fn fits(&self, features: usize) -> bool {
+        self.lineages.len() == features && self.ranks.len() == features
     }
 
     pub fn is_stacked(&self) -> bool {

@@ -1,6 +1,8 @@
 //! A phylogeny whose tips are features.
 
-#[derive(Debug, Clone, Default, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     /// None for the root.
     pub parent: Option<usize>,
@@ -10,7 +12,7 @@ pub struct Node {
 }
 
 /// Every node comes after its parent, and a node's first child directly after it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tree(Vec<Node>);
 
 impl Tree {

@@ -3,8 +3,11 @@
 mod drawing;
 mod experiment;
 mod lessons;
+mod pdf;
 mod results;
+mod saving;
 mod studying;
+mod tables;
 mod workspace;
 
 use serde::Serialize;
@@ -13,7 +16,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::analysis::Spec;
-use crate::export::{Names, Sheet};
+
 use crate::stats::hodges_lehmann;
 
 type Fallible<T> = Result<T, JsError>;
@@ -45,11 +48,11 @@ pub fn fresh_seed() -> Fallible<u32> {
     crate::numeric::random::fresh_seed().map_err(|error| JsError::new(&error.to_string()))
 }
 
-#[wasm_bindgen(js_name = sheetTsv)]
-pub fn sheet_tsv(sheet: Ts<Sheet>) -> Fallible<Vec<u8>> {
-    let mut bytes = Vec::new();
-    sheet.to_rust()?.write_tsv(Names::SafeInSpreadsheets, &mut bytes)?;
-    Ok(bytes)
+#[wasm_bindgen(js_name = withoutNames)]
+pub fn without_names(spec: Ts<Spec>) -> Fallible<Ts<Spec>> {
+    let spec = spec.to_rust()?.without_names();
+    spec.check()?;
+    Ok(spec.into_ts()?)
 }
 
 #[derive(Serialize, Tsify)]

@@ -59,7 +59,7 @@ impl Gathering {
 /// An analysis, seen through one of its contrasts.
 #[wasm_bindgen]
 pub struct Results {
-    analysis: Analysis,
+    pub(super) analysis: Analysis,
     contrast: usize,
 }
 
@@ -67,6 +67,12 @@ impl Results {
     pub(super) fn report(&self) -> &Report {
         &self.analysis.reports[self.contrast]
     }
+}
+
+#[derive(serde::Serialize, Tsify)]
+pub struct NamedChart {
+    name: String,
+    chart: Chart,
 }
 
 #[derive(serde::Serialize, Tsify)]
@@ -169,6 +175,26 @@ impl Results {
         let mut bytes = Vec::new();
         self.analysis.write_tsv(adjustment.to_rust()?, Names::SafeInSpreadsheets, &mut bytes)?;
         Ok(bytes)
+    }
+
+    pub fn xlsx(&self, adjustment: Ts<Adjustment>) -> Fallible<Vec<u8>> {
+        let (columns, rows) = self.analysis.table(adjustment.to_rust()?);
+        super::tables::xlsx(&columns, rows)
+    }
+
+    /// The charts that stand for the results in a manuscript.
+    #[wasm_bindgen(js_name = standardCharts)]
+    pub fn standard_charts(&self) -> Fallible<Vec<Ts<NamedChart>>> {
+        each_to_ts(
+            plot::standard_charts(self.report())
+                .into_iter()
+                .map(|(name, chart)| NamedChart { name: name.to_owned(), chart })
+                .collect(),
+        )
+    }
+
+    pub fn pdf(&self, chart: Ts<Chart>, width: f64, canvas: HtmlCanvasElement) -> Fallible<Vec<u8>> {
+        super::pdf::pdf(&*chart.to_rust()?.picture(self.report()), width, canvas)
     }
 
     pub fn svg(&self, chart: Ts<Chart>, width: f64) -> Fallible<String> {

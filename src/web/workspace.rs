@@ -14,6 +14,7 @@ use crate::analysis::{Batch, Outcome, Plan, Spec};
 
 use crate::formats::{self, Choices, Overview, SharedSource, Source};
 use crate::prepare::{self, Kinship};
+use crate::saved::{Manifest, Results, Saved};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
@@ -96,11 +97,23 @@ impl Read for DroppedFile {
     }
 }
 
+pub fn source(file: SlicedFile) -> SharedSource {
+    Rc::new(DroppedFile {
+        name: file.name(),
+        size: file.size() as u64,
+        file: Rc::new(file),
+        slice: Rc::default(),
+        position: 0,
+    })
+}
+
 /// Holds the study between changes of settings.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Workspace {
     study: Option<Study>,
+    pub(super) sources: Vec<SharedSource>,
+    pub(super) saved: Option<(Manifest, Results)>,
 }
 
 #[wasm_bindgen]
@@ -111,17 +124,15 @@ impl Workspace {
     }
 
     pub fn read(&mut self, files: Vec<SlicedFile>, choices: Ts<Choices>) -> Fallible<Ts<Overview>> {
-        self.study = None;
-        let dropped = |file: SlicedFile| -> SharedSource {
-            Rc::new(DroppedFile {
-                name: file.name(),
-                size: file.size() as u64,
-                file: Rc::new(file),
-                slice: Rc::default(),
-                position: 0,
-            })
-        };
-        let reading = formats::read(&files.into_iter().map(dropped).collect::<Vec<_>>(), &choices.to_rust()?);
+        *self = Self { sources: files.into_iter().map(source).collect(), ..Self::default() };
+        if let Some(saved) =
+            Saved::among(&self.sources).map_err(|(name, error)| JsError::new(&format!("{name}: {error}")))?
+        {
+            let overview = saved.overview(self.sources[0].name());
+            (self.study, self.saved) = (saved.study, Some((saved.manifest, saved.results)));
+            return Ok(overview.into_ts()?);
+        }
+        let reading = formats::read(&self.sources, &choices.to_rust()?);
         self.study = reading.study;
         Ok(reading.overview.into_ts()?)
     }

@@ -3,7 +3,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { PUBLIC_DATA } from "../../www/build/toolchain";
-import { PAGE, Page } from "../browser/page";
+import { PAGE, Page, scratchFile } from "../browser/page";
 import { elapsed, median, ms, peer, python, ratio, row, table, timeCommand, WORK } from "./timing";
 
 /** From the user's next action until the page, once `ready` holds, has painted. */
@@ -20,7 +20,7 @@ export async function timeOnPage(page: Page, act: () => Promise<unknown>, ready:
       });
       observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
     };
-    for (const type of ["change", "click"]) addEventListener(type, begin, { capture: true, signal: listening.signal });
+    for (const type of ["input", "change", "click"]) addEventListener(type, begin, { capture: true, signal: listening.signal });
   }); 0`);
   await act();
   const time = await page.tab.evaluate("timing");
@@ -141,6 +141,21 @@ export async function timeInteractions(browser, { title, files }) {
   };
   for (const [action, act] of Object.entries(actions))
     row(action, ms(await median(() => timeOnPage(page, act, DRAWN))), 100);
-  await page.tab.close();
-  console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 4 MB)`);
+  await page.click("Save and share");
+const saving = await median(() => timeOnPage(page, () => page.download("Save the analysis"), `!document.querySelector(".progress")`));
+row("Save the analysis", ms(saving), "");
+const saved = scratchFile("saved.hlebox", await page.download("Save the analysis"));
+const reopening = await median(async () => {
+await page.click("Start over");
+return timeOnPage(page, () => page.upload([saved]), `document.querySelector(".provenance")`);
+});
+row("Open it again, and check it", ms(reopening), "");
+const frames = [];
+for (const lesson of ["worlds", "reference", "zeros", "bias", "regression", "centres", "pairs", "thousand"]) {
+await page.go(`learn/${lesson}`);
+await page.tab.focus(".knobs input");
+frames.push(await median(() => timeOnPage(page, () => page.tab.keyboard.press(round++ % 2 ? "ArrowLeft" : "ArrowRight"), "true")));
+}
+row("Move a lesson's slider, at worst", ms(Math.max(...frames)), 33);
+await page.tab.close(); console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 4 MB)`);
 }

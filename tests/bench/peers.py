@@ -1,4 +1,4 @@
-"""What a skilled user would write in Python. Prints the median of five timings, in milliseconds.
+"""What a skilled user would write in Python. Prints the median of five timings, in milliseconds, or one if it is long.
 
 python peers.py PEER ARGUMENT...
 """
@@ -6,12 +6,17 @@ python peers.py PEER ARGUMENT...
 import statistics
 import sys
 import time
+import warnings
 
 import biom
 import numpy as np
 import openpyxl
 import pandas as pd
 from scipy import stats
+from skbio.diversity import beta_diversity
+from skbio.stats.composition import ancombc2, dirmult_ttest
+from skbio.stats.distance import permanova
+from skbio.stats.ordination import pcoa
 
 
 def shift_intervals(test, reference):
@@ -55,11 +60,68 @@ def read(library, path):
     }[library]
 
 
+def study(table, metadata):
+    return pd.read_table(table, index_col=0).T, pd.read_table(metadata, index_col=0)
+
+
+def bias_corrected(table, metadata):
+    counts, samples = study(table, metadata)
+    return lambda: ancombc2(counts, samples, "Group")
+
+
+def subsets(table, metadata):
+    (counts, samples), random = study(table, metadata), np.random.default_rng(1)
+    drawn = [samples.groupby("Group").sample(n, random_state=random) for n in [15, 25, 50, 100] * 50]
+    return lambda: [ancombc2(counts.loc[own.index], own, "Group") for own in drawn]
+
+
+def dirichlet(table, metadata):
+    counts, samples = study(table, metadata)
+    return lambda: dirmult_ttest(counts, samples.Group, "IBD", "HR")
+
+
+def distances(table, metadata):
+    counts, groups = pd.read_table(table, index_col=0), pd.read_table(metadata, index_col=0).Group
+    counts = counts.loc[:, counts.columns.str.contains("|a__", regex=False)]
+    shares = counts.div(counts.sum(axis=1), axis=0)
+
+    def work():
+        matrix = beta_diversity("braycurtis", shares)
+        return pcoa(matrix, dimensions=2), permanova(matrix, groups[shares.index].to_numpy())
+
+    return work
+
+
+def null_tests(n, random):
+    successes, chances = random.integers(1, 10, (100_000, 1)), random.uniform(1e-9, 1, (100_000, 1))
+    counts = random.negative_binomial(successes, chances, (100_000, 2 * n)).astype(float)
+    a, b, logs = counts[:, :n], counts[:, n:], np.log1p(counts)
+    for x, y in [(a, b), (logs[:, :n], logs[:, n:])]:
+        for equal in [True, False]:
+            stats.ttest_ind(x, y, axis=1, equal_var=equal)
+    stats.mannwhitneyu(a, b, axis=1, method="asymptotic")
+    stats.brunnermunzel(a, b, axis=1)
+    above = counts > np.median(counts, axis=1, keepdims=True)
+    total = above.sum(axis=1)
+    excess = np.maximum(abs(above[:, :n].sum(axis=1) - total / 2) - 0.5, 0)
+    stats.chi2.sf(excess**2 * 8 * n / (total * (2 * n - total)), 1)
+    # The HLE-CI's verdict needs only the signs, which two tie rules for ranks give.
+    for ties in ["min", "max"]:
+        stats.rankdata(counts, ties, axis=1)[:, :n].sum(axis=1)
+
+
+def table_1():
+    return lambda: [null_tests(n, np.random.default_rng(n)) for n in [15, 25, 50, 100]]
+
+
 def timed(work):
     start = time.perf_counter()
     work()
     return 1000 * (time.perf_counter() - start)
 
 
-work = {"kernel": kernel, "shifts": shifts, "ranks": ranks, "read": read}[sys.argv[1]](*sys.argv[2:])
-print(statistics.median([timed(work) for _ in range(6)][1:]))
+warnings.simplefilter("ignore")
+PEERS = [kernel, shifts, ranks, read, bias_corrected, subsets, dirichlet, distances, table_1]
+work = {peer.__name__: peer for peer in PEERS}[sys.argv[1]](*sys.argv[2:])
+first = timed(work)
+print(first if first > 5000 else statistics.median(timed(work) for _ in range(5)))

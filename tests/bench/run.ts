@@ -1,5 +1,6 @@
 // Times the product beside its peers. Arguments choose parts or workloads: `npm run bench -- K1 J1 interactions`.
 
+import { METHODS, timeMethods } from "./methods";
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { launchBrowser } from "../../www/build/browser";
@@ -25,7 +26,8 @@ try {
   if (kernels.some(isChosen)) await timeKernels(browser, kernels.filter(isChosen));
   if (jobs.some(isChosen)) await timeJobs(browser, jobs.filter(isChosen));
   if (reads.some(isChosen)) await timeReads(browser, reads.filter(isChosen));
-  if (isChosen({ name: "interactions" })) await timeInteractions(browser, usual);
+  if (METHODS.some(isChosen)) await timeMethods(browser, METHODS.filter(isChosen));
+if (isChosen({ name: "interactions" })) await timeInteractions(browser, usual);
 } finally {
   await browser.close();
 }

@@ -32,6 +32,7 @@ for (const look of [{ dark: false }, { dark: true }, { dark: false, width: 375 }
         "Tipping",
         "Overview",
         "Compare",
+        "Save and share",
         "What was read",
       ]) {
         await page.click(view);

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { ROOT } from "../../www/build/toolchain";
-import { FIXTURES, IBD, PAGE, withoutPublicData } from "./page";
-import { assertSameTable, command, pageTest, unevenStudy, withWorkers } from "./suite";
+import { FIXTURES, IBD, PAGE, withoutPublicData, withWorkers } from "./page";
+import { assertSameTable, command, pageTest, unevenStudy } from "./suite";
 
 const COUNTS = ["counts.tsv", "counts.samples.tsv"].map((name) => join(FIXTURES, "scipy", name));
 const TSV = "Download the table as TSV";

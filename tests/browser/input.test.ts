@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { FIXTURES, scratchFile } from "./page";
-import { command, pageTest, withWorkers } from "./suite";
+import { FIXTURES, scratchFile, withWorkers } from "./page";
+import { command, pageTest } from "./suite";
 
 const [TABLE, METADATA] = ["counts.tsv", "counts.samples.tsv"].map((name) => join(FIXTURES, "scipy", name));
 const [table, metadata] = [TABLE, METADATA].map((path) => readFileSync(path, "utf8"));

@@ -15,6 +15,8 @@ export const IBD = join(PUBLIC_DATA, "data/ibd");
 const scratch = mkdtempSync(join(tmpdir(), "hlebox-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+export const FIREFOX_DOWNLOADS = mkdtempSync(join(scratch, "firefox-"));
+
 export function scratchFile(name: string, content: string | Uint8Array) {
   const path = join(mkdtempSync(join(scratch, "in-")), name);
   writeFileSync(path, content);
@@ -25,24 +27,33 @@ export class Page {
   requests: string[] = [];
   errors: string[] = [];
 
-  constructor(public tab: Tab) {}
+  constructor(
+    public tab: Tab,
+    public isFirefox: boolean,
+  ) {}
 
-  static async open(browser: Browser, { width = 1440, height = 900, dark = false, before = "" } = {}) {
+  static async open(
+    browser: Browser,
+    { width = 1440, height = 900, dark = false, before = "", file = PAGE, fragment = "" } = {},
+  ) {
     const tab = await browser.newPage();
-    const page = new Page(tab);
-    const address = pathToFileURL(PAGE).href;
+    const page = new Page(tab, /firefox/i.test(await browser.version()));
+    const address = pathToFileURL(file).href;
     tab.on(
       "request",
       (request) =>
-        /^(blob|data):/.test(request.url()) || request.url() === address || page.requests.push(request.url()),
+        /^(blob|data):/.test(request.url()) ||
+        request.url().split("#")[0] === address ||
+        page.requests.push(request.url()),
     );
     tab.on("pageerror", (error) => page.errors.push(String(error)));
     tab.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
     await tab.setViewport({ width, height });
-    await tab.emulateMediaFeatures([{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }]);
+    if (!page.isFirefox)
+      await tab.emulateMediaFeatures([{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }]);
     await tab.setOfflineMode(true);
     if (before) await tab.evaluateOnNewDocument(before);
-    await tab.goto(address);
+    await tab.goto(address + fragment);
     return page;
   }
 
@@ -60,7 +71,7 @@ export class Page {
 
   async drop(...files: string[]) {
     await this.upload(files);
-    await this.tab.waitForSelector(".progress, .problems, .data-view, .results-view");
+    await this.tab.waitForSelector(".progress, .problems, .data-view, .results-view, .unlock, .exhibit");
     await this.idle();
   }
 
@@ -131,20 +142,29 @@ export class Page {
   }
 
   async download(button: string) {
-    const folder = mkdtempSync(join(scratch, "out-"));
-    await (await this.tab.createCDPSession()).send("Browser.setDownloadBehavior", {
-      behavior: "allow",
-      downloadPath: folder,
-    });
+    const folder = this.isFirefox ? FIREFOX_DOWNLOADS : mkdtempSync(join(scratch, "out-"));
+    if (!this.isFirefox)
+      await (await this.tab.createCDPSession()).send("Browser.setDownloadBehavior", {
+        behavior: "allow",
+        downloadPath: folder,
+      });
     await this.click(button);
     for (let tries = 0; tries < 400; tries++, await sleep(25)) {
-      const name = readdirSync(folder).find(
-        (name) => name.startsWith("hlebox-") && !name.endsWith(".crdownload"),
-      );
-      if (name) return readFileSync(join(folder, name));
+      const [name, ...others] = readdirSync(folder);
+      if (!name?.startsWith("hlebox-") || others.length > 0 || /\.(crdownload|part)$/.test(name)) continue;
+      const content = readFileSync(join(folder, name));
+      if (content.length === 0) continue;
+      rmSync(join(folder, name));
+      return content;
     }
     throw new Error(`${button} downloaded nothing`);
   }
 }
 
 export const withoutPublicData = existsSync(IBD) ? false : "the public data sets are not here";
+
+/** Makes the page see this many cores, and keeps its workers where a test can reach them. */
+export const withWorkers = (count: number) => `
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: ${count} });
+  globalThis.workers = [];
+  globalThis.Worker = class extends Worker { constructor(...given) { super(...given); workers.push(this); } };`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { FIXTURES } from "./page";
-import { assertSameTable, command, pageTest, withWorkers } from "./suite";
+import { FIXTURES, withWorkers } from "./page";
+import { assertSameTable, command, pageTest } from "./suite";
 
 for (const workers of [1, 3]) {
   pageTest(

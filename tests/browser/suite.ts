@@ -1,35 +1,48 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser } from "../../www/build/browser";
+import type { Browser } from "puppeteer-core";
+import { firefoxPath, launchBrowser, launchFirefox } from "../../www/build/browser";
 import { ROOT } from "../../www/build/toolchain";
-import { Page, scratchFile } from "./page";
+import { FIREFOX_DOWNLOADS, Page, scratchFile } from "./page";
 
-const launching = launchBrowser();
-after(async () => (await launching).close());
+const browsers = new Map<string, Promise<Browser>>();
+after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
 
-/** A test on a fresh page, which must also make no request and raise no error. */
+type Look = Parameters<typeof Page.open>[1];
+
+/** A test on a fresh page, which may open more. None may make a request or raise an error. */
 export function pageTest(
   name: string,
-  work: (page: Page) => Promise<void>,
-  { skip = false as string | false, ...look } = {},
+  work: (page: Page, open: (look: Look) => Promise<Page>) => Promise<void>,
+  { skip = false as string | false, browser = "Chromium", ...look } = {},
 ) {
   test(name, { skip }, async () => {
-    const page = await Page.open(await launching, look);
+    if (!browsers.has(browser))
+      browsers.set(browser, browser === "Firefox" ? launchFirefox(FIREFOX_DOWNLOADS) : launchBrowser());
+    const pages: Page[] = [];
+    const open = async (look: Look) =>
+      pages[pages.push(await Page.open(await browsers.get(browser), look)) - 1];
     try {
-      await work(page);
-      assert.deepEqual([page.requests, page.errors], [[], []]);
+      await work(await open(look), open);
+      assert.deepEqual(
+        pages.flatMap((page) => [...page.requests, ...page.errors]),
+        [],
+      );
     } finally {
-      await page.tab.close();
+      for (const page of pages) await page.tab.close();
     }
   });
 }
 
-/** Makes the page see this many cores, and keeps its workers where a test can reach them. */
-export const withWorkers = (count: number) => `
-  Object.defineProperty(navigator, "hardwareConcurrency", { value: ${count} });
-  globalThis.workers = [];
-  globalThis.Worker = class extends Worker { constructor(...given) { super(...given); workers.push(this); } };`;
+export function inBothBrowsers(name: string, work: Parameters<typeof pageTest>[1]) {
+  pageTest(`${name}, in Chromium`, work);
+  pageTest(`${name}, in Firefox`, work, {
+    browser: "Firefox",
+    skip: !firefoxPath() && "Firefox is not on PATH",
+  });
+}
 
 export function assertSameTable(found: string, expected: string, relative = 1e-11) {
   const [ours, theirs] = [found, expected].map((text) =>
@@ -51,9 +64,12 @@ export function assertSameTable(found: string, expected: string, relative = 1e-1
   });
 }
 
+/** The Rust tests have built it. */
+export const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/hlebox");
+
 /** What the command writes for the same files. */
 export const command = (...words: string[]) =>
-  execFileSync("cargo", ["run", "--quiet", "--", ...words], {
+  execFileSync(COMMAND, words, {
     cwd: ROOT,
     encoding: "utf8",
     stdio: "pipe",

@@ -11,6 +11,7 @@ mod long_tables;
 mod models;
 mod models_in_r;
 mod public_data;
+mod saved;
 mod selection;
 mod simulation;
 mod support;

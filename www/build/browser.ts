@@ -28,6 +28,24 @@ export function findBrowser(): string {
   );
 }
 
+/** Some tests run in Firefox too, if it is on PATH. */
+export const firefoxPath = () =>
+  ["firefox", "firefox-esr"].map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
+
+/** Firefox takes its folder for downloads only at its start. */
+export function launchFirefox(downloads: string): Promise<Browser> {
+  const extraPrefsFirefox = {
+    "browser.download.folderList": 2,
+    "browser.download.dir": downloads,
+    "browser.download.alwaysOpenPanel": false,
+    "browser.download.open_pdf_attachments_inline": false,
+    "pdfjs.disabled": true,
+    "security.fileuri.strict_origin_policy": true,
+    "network.proxy.type": 0,
+  };
+  return puppeteer.launch({ browser: "firefox", executablePath: firefoxPath(), extraPrefsFirefox });
+}
+
 export function launchBrowser(): Promise<Browser> {
   // Chromium will not start its sandbox as root.
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];

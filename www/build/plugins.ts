@@ -5,16 +5,25 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Plugin } from "vite";
+import { licences } from "./licences.ts";
 import { ROOT } from "./toolchain.ts";
 
-/** Puts the core in the page as gzip and base64, in an element that no script parser has to read. */
+/** Puts the core in the page as gzip and base64, in an element that no script parser has to read, and the licences likewise. */
 export function embedCore(): Plugin {
   return {
     name: "embed-core",
     transformIndexHtml() {
       const packed = gzipSync(readFileSync(join(ROOT, "www/pkg/hlebox_bg.wasm")), { level: 9 });
       const attrs = { type: "application/octet-stream", id: "core" };
-      return [{ tag: "script", attrs, children: packed.toString("base64"), injectTo: "body" }];
+      return [
+        { tag: "script", attrs, children: packed.toString("base64"), injectTo: "body" },
+        {
+          tag: "script",
+          attrs: { type: "text/plain", id: "licences" },
+          children: licences().replace(/<(?=[/!]|script)/gi, "< "),
+          injectTo: "body",
+        },
+      ];
     },
   };
 }

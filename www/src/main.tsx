@@ -7,6 +7,17 @@ import "./styles/results.css";
 import "./styles/table.css";
 import "./styles/exhibit.css";
 import "./styles/learn.css";
+import "./styles/share.css";
+import { carriedAnalysis } from "./engine/document";
+import { isUnsaved } from "./state/saved";
+import { addFiles, isExample } from "./state/study";
 import { App } from "./views/App";
 
 render(<App />, document.getElementById("app") as HTMLElement);
+
+const carried = carriedAnalysis();
+if (carried) addFiles([carried]);
+
+addEventListener("beforeunload", (event) => {
+  if (isUnsaved.value && !isExample.value) event.preventDefault();
+});

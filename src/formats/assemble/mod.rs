@@ -47,16 +47,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
     for (index, (part, role)) in parts.into_iter().zip(roles).enumerate() {
         assembly.parts.push(PartSummary {
             roles: roles::possible(&part),
-            name: part.name,
-            file: part.file,
-            format: part.format,
-            role,
-            id_column: None,
-            id_options: Vec::new(),
-            notes: Vec::new(),
-            error: None,
-            unused_because: None,
-            needs_decimal_mark: false,
+            ..PartSummary::new(part.name, part.file, part.format, role)
         });
         let name = assembly.parts[index].name.clone();
         let outcome = part.content.and_then(|content| {

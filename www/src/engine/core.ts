@@ -1,13 +1,12 @@
 // The Rust core, compiled once for the page and its workers.
 
 import init from "../../pkg/hlebox";
+import { fromBase64 } from "./document";
 
 export * from "../../pkg/hlebox";
 
 async function compile(): Promise<WebAssembly.Module> {
-  const text = atob(document.getElementById("core")?.textContent ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const packed = fromBase64(document.getElementById("core")?.textContent ?? "");
   const unpacked = new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
   const module = await WebAssembly.compile(await unpacked.arrayBuffer());
   await init({ module_or_path: module });

@@ -1,9 +1,9 @@
 // Reading and analysing, spread over the pool.
 
 import { proxy, type Remote } from "comlink";
-import { Gathering, type Overview, type Results, type Spec } from "./core";
+import { Gathering, type Results, type Spec } from "./core";
 import { forEach, lead, type Task } from "./pool";
-import type { Inputs, WorkerApi } from "./worker";
+import type { Inputs, Reading, WorkerApi } from "./worker";
 
 export interface Job {
   signal: AbortSignal;
@@ -14,13 +14,13 @@ export interface Job {
 /** What the lead worker was last asked to read. */
 let held: { inputs: Inputs; generation: number } | undefined;
 
-export async function read(inputs: Inputs, job: Job): Promise<Overview> {
+export async function read(inputs: Inputs, job: Job): Promise<Reading> {
   job.report("Reading the files");
   held = { inputs, generation: lead.generation };
   const onProgress = proxy((fraction: number) => job.report("Reading the files", fraction));
-  const overview = await lead.run((api) => api.read(inputs, onProgress));
+  const reading = await lead.run((api) => api.read(inputs, onProgress));
   job.signal.throwIfAborted();
-  return overview;
+  return reading;
 }
 
 /** Runs a task on the worker that holds the study, which reads it again if it has lost it. */

@@ -1,19 +1,25 @@
 // A worker's side of the pool.
 
+import { Decrypter, Encrypter } from "age-encryption";
 import { expose, transfer } from "comlink";
 import {
   type Choices,
   type Contrast,
   initSync,
+  isSaved,
+  type Level,
   type Metric,
+  type Opened,
   type Overview,
   type Planting,
+  payloadOf,
   probeSimulation,
   type Rank,
   Running,
   runBatch,
   runFit,
   type Simulation,
+  type SlicedFile,
   type Spec,
   type Subsets,
   shuffleBatch,
@@ -31,6 +37,21 @@ export interface Inputs {
   choices: Choices;
 }
 
+export interface Reading {
+  overview: Overview;
+  /** Of a saved analysis, with its packed results. */
+  saved?: Opened & { results: Uint8Array };
+}
+
+function sliced({ file, batch }: InputFile, onSlice?: (start: number, end: number) => void): SlicedFile {
+  const slice = (start: number, end: number) => {
+    onSlice?.(start, end);
+    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+  };
+  return { name: file.name, size: file.size, batch, slice };
+}
+
+const AGE = "age-encryption.org/";
 const PROGRESS_INTERVAL = 150;
 
 let workspace: Workspace;
@@ -42,22 +63,53 @@ const api = {
     workspace = new Workspace();
   },
 
-  read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Overview {
-    const reader = new FileReaderSync();
+  read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Reading {
     const expected = files.reduce((sum, { file }) => sum + file.size, 0);
     let fetched = 0;
-    const sliced = files.map(({ file, batch }) => ({
-      name: file.name,
-      size: file.size,
-      batch,
-      slice(start: number, end: number) {
-        if (start > 0) onProgress(Math.min(1, fetched / expected));
-        fetched += end - start;
-        return new Uint8Array(reader.readAsArrayBuffer(file.slice(start, end)));
-      },
-    }));
-    return workspace.read(sliced, choices);
+    const count = (start: number, end: number) => {
+      if (start > 0) onProgress(Math.min(1, fetched / expected));
+      fetched += end - start;
+    };
+    const overview = workspace.read(
+      files.map((file) => sliced(file, count)),
+      choices,
+    );
+    const opened = workspace.opened();
+    return { overview, saved: opened && { ...opened, results: workspace.savedResults() as Uint8Array } };
   },
+
+  /** Undefined unless it is a saved analysis. */
+  unwrap(file: File): { isLocked: boolean } | undefined {
+    if (!isSaved(sliced({ file, batch: 0 }))) return undefined;
+    return {
+      isLocked:
+        new TextDecoder().decode(payloadOf(sliced({ file, batch: 0 })).subarray(0, AGE.length)) === AGE,
+    };
+  },
+
+  async unlock(file: File, passphrase: string): Promise<Uint8Array> {
+    const decrypter = new Decrypter();
+    decrypter.addPassphrase(passphrase);
+    return decrypter.decrypt(payloadOf(sliced({ file, batch: 0 }))).catch(() => {
+      throw new Error("That passphrase does not open the file, or the file was altered.");
+    });
+  },
+
+  async save(
+    spec: Spec,
+    results: Uint8Array,
+    notes: string,
+    level: Level,
+    passphrase: string,
+  ): Promise<Uint8Array> {
+    const archive = workspace.save(spec, results, notes, level);
+    if (!passphrase) return archive;
+    const encrypter = new Encrypter();
+    encrypter.setPassphrase(passphrase);
+    return encrypter.encrypt(archive);
+  },
+
+  disclosures: (spec: Spec, level: Level, hasNotes: boolean) => workspace.disclosures(spec, level, hasNotes),
 
   plan(spec: Spec) {
     const packed = workspace.plan(spec);
@@ -96,8 +148,9 @@ const api = {
 
   /** Seconds on one worker. */
   estimate(simulation: Simulation): number {
-    const start = performance.now();
-    return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
+    // The first run is slow, as the browser has yet to optimise the code.
+probeSimulation(simulation);
+const start = performance.now(); return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
   },
 
   kinship: (spec: Spec) => workspace.kinship(spec),

@@ -17,6 +17,7 @@ import { type Analysis, analyze, type Job, withStudy } from "../engine/jobs";
 import { isRefusal } from "../engine/pool";
 import type { Inputs } from "../engine/worker";
 import { perform, problems } from "./activity";
+import { linkedSpec } from "./link";
 
 export interface Session {
   inputs: Inputs;
@@ -37,7 +38,7 @@ export const kinship = signal<Kinship | undefined>(undefined);
 export const analysed = signal<Session | undefined>(undefined);
 export const isStale = computed(() => analysed.value !== session.value);
 export const question = computed(() =>
-  analysed.value?.spec.recipe.design.units === "unsaid" ? kinship.value : undefined,
+  analysed.value?.spec.recipe.design.units === "unsaid" && !results.value ? kinship.value : undefined,
 );
 
 function show(next: Results | undefined, from?: Session, reason?: string): void {
@@ -62,7 +63,8 @@ export function showContrast({ test, reference }: Contrast): void {
   show(results.value?.through(test, reference), analysed.value);
 }
 
-export async function runAnalysis(job: Job): Promise<void> {
+/** With `isSettled`, the design was chosen when the analysis was saved, and is not asked about. */
+export async function runAnalysis(job: Job, isSettled = false): Promise<void> {
   const wanted = session.value;
   if (!wanted?.spec.recipe.group) return;
   const { inputs, spec } = wanted;
@@ -70,7 +72,7 @@ export async function runAnalysis(job: Job): Promise<void> {
   try {
     job.report("Preparing the table");
     kinship.value = await withStudy(inputs, job, (api) => api.kinship(spec));
-    if (kinship.value && spec.recipe.design.units === "unsaid") return show(undefined, wanted);
+    if (kinship.value && spec.recipe.design.units === "unsaid" && !isSettled) return show(undefined, wanted);
     analysis = await analyze(inputs, spec, job);
     show(throughShown(analysis.results), wanted);
     // The chart is painted before the workers take the cores again.
@@ -93,11 +95,16 @@ export function rerun(): void {
 }
 
 /** Takes on another study, or none, keeping the settings that still apply to it. */
-export function adoptStudy(inputs: Inputs, study: StudySummary | undefined, isSameTable = false): void {
-  const spec = session.value?.spec ?? (study && defaultSpec());
+export function adoptStudy(
+  inputs: Inputs,
+  study: StudySummary | undefined,
+  isSameTable = false,
+  saved?: Spec,
+): void {
+  const spec = session.value?.spec ?? (study && (linkedSpec() ?? defaultSpec()));
   show(undefined);
   session.value = spec &&
-    study && { inputs, spec: { ...spec, recipe: fitted(spec.recipe, study, isSameTable) } };
+    study && { inputs, spec: saved ?? { ...spec, recipe: fitted(spec.recipe, study, isSameTable) } };
 }
 
 export const unitsColumn = ({ units }: Design): string | undefined =>

@@ -3,10 +3,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type Choices, compiled, exampleFiles, type Overview, type PartSummary } from "../engine/core";
 import { read } from "../engine/jobs";
+import { lead } from "../engine/pool";
 import type { InputFile, Inputs } from "../engine/worker";
 import { cancel, perform, problems } from "./activity";
 import { adoptStudy, runAnalysis, session } from "./analysis";
 import { goTo, section } from "./route";
+import { checkOpened, locked, markSaved, notes, opened } from "./saved";
 import { resetView, tab } from "./view";
 
 const NO_CHOICES: Choices = {
@@ -44,13 +46,13 @@ export function load(next: Inputs, thenShowResults: boolean): void {
   problems.value = [];
   awaitingDecimalMark.value = undefined;
   void perform(async (job) => {
-    const found = await read(next, job).finally(() => {
+    const { overview: found, saved } = await read(next, job).finally(() => {
       if (pending === next) pending = undefined;
     });
     const known = failures(overview.value?.parts);
     const fresh = failures(found.parts).filter((failure) => !known.includes(failure));
     if (found.parts.some((part) => part.needs_decimal_mark)) awaitingDecimalMark.value = next;
-    const isSameTable = tableOf(found) === tableOf(overview.value);
+    const isSameTable = !saved && !opened.value && tableOf(found) === tableOf(overview.value);
     const lostMatch =
       thenShowResults && isSameTable && session.value?.spec.recipe.group && found.study?.mismatch;
     if (study.value && (fresh.length > 0 || lostMatch)) {
@@ -61,9 +63,13 @@ export function load(next: Inputs, thenShowResults: boolean): void {
       if (!isSameTable) resetView();
       inputs.value = next;
       overview.value = found;
-      adoptStudy(next, found.study, isSameTable);
+      if (saved || opened.value) notes.value = saved?.manifest.notes ?? "";
+      adoptStudy(next, found.study, isSameTable, saved?.manifest.spec);
+      opened.value = saved;
+      locked.value = undefined;
       if (isExample.value && session.value && !isSameTable)
         session.value.spec.recipe.design.units = EXAMPLE_UNITS;
+      if (saved || isExample.value) markSaved();
       const remarks = thenShowResults ? unusedNewFiles(next, found) : [];
       problems.value = [
         ...failures(found.parts),
@@ -72,7 +78,8 @@ export function load(next: Inputs, thenShowResults: boolean): void {
       if (!session.value?.spec.recipe.group) tab.value = "data";
       else if (thenShowResults) tab.value = "results";
     });
-    await runAnalysis(job);
+    await runAnalysis(job, saved !== undefined);
+    if (saved) checkOpened();
   });
 }
 
@@ -85,10 +92,38 @@ function unusedNewFiles({ files }: Inputs, found: Overview): string[] {
     .flatMap((part) => (part.unused_because ? `${part.name}: ${part.unused_because}` : []));
 }
 
+const mayBeSaved = ({ name }: File) => /\.(hlebox|age|html)$/i.test(name);
+
+/** A saved analysis takes the place of whatever is loaded. */
+function openSaved(file: File): void {
+  problems.value = [];
+  void perform(async (job) => {
+    job.report("Reading the files");
+    if ((await lead.run((api) => api.unwrap(file)))?.isLocked) locked.value = file;
+    else load({ files: [{ file, batch: ++drops }], choices: NO_CHOICES }, true);
+  }, "opening");
+}
+
+export function unlock(file: File, passphrase: string): void {
+  problems.value = [];
+  void perform(async (job) => {
+    job.report("Decrypting");
+    const archive = await lead.run((api) => api.unlock(file, passphrase));
+    job.signal.throwIfAborted();
+    openSaved(new File([archive as Uint8Array<ArrayBuffer>], "analysis.hlebox"));
+  }, "unlocking");
+}
+
 /** A file replaces one of the same name, and the user's files replace the example. */
 export function addFiles(added: File[]): void {
-  if (added.length === 0) return;
+  const [first] = added;
+  if (!first) return;
   if (section.value === "learn") goTo("analyze");
+  if (added.length === 1 && mayBeSaved(first)) openSaved(first);
+  else join(added);
+}
+
+function join(added: File[]): void {
   const base = pending ?? inputs.value;
   const stays = ({ file }: InputFile) => !examples.has(file) && !added.some(({ name }) => name === file.name);
   const batch = ++drops;
@@ -139,6 +174,9 @@ export function startOver(): void {
     awaitingDecimalMark.value = undefined;
     problems.value = [];
     adoptStudy(NOTHING, undefined);
+    opened.value = undefined;
+    locked.value = undefined;
+    notes.value = "";
     resetView();
   });
 }

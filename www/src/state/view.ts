@@ -1,8 +1,8 @@
 // What the user is looking at. Nothing here changes a result.
 
 import { computed, effect, signal } from "@preact/signals";
-import type { Query, Test, VolcanoForm } from "../engine/core";
-import { results, summary } from "./analysis";
+import type { Exhibit, Query, Test, VolcanoForm } from "../engine/core";
+import { analysed, results, summary } from "./analysis";
 
 const FIRST_QUERY: Query = {
   search: "",
@@ -13,7 +13,7 @@ const FIRST_QUERY: Query = {
   adjustment: "none",
 };
 
-export type Tab = "data" | "overview" | "results" | "compare" | "calibration";
+export type Tab = "data" | "overview" | "results" | "compare" | "calibration" | "share";
 
 export const tab = signal<Tab>("results");
 export const query = signal(FIRST_QUERY);
@@ -23,6 +23,11 @@ const leadColumn = computed(() => (summary.value?.adjustment ? "p" : "p_hle"));
 export type ChartView = "volcano" | "forest" | "boxes" | "tipping";
 export const chartView = signal<ChartView>("volcano");
 export const volcanoAxes = signal<{ form: VolcanoForm; test: Test }>({ form: "effect", test: "hle" });
+/** Of charts in files, in millimetres. */
+export const figureWidth = signal(180);
+/** What the other views have shown of this analysis, by title. It goes into the manuscript's archive. */
+export const seenExhibits = new Map<string, Exhibit>();
+analysed.subscribe(() => seenExhibits.clear());
 export const logAxis = signal(true);
 
 /** Kept by name, so that it outlasts a change of settings. */

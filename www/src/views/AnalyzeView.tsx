@@ -1,4 +1,5 @@
 import { session } from "../state/analysis";
+import { locked, opened } from "../state/saved";
 import { isExample, overview, startOver, study } from "../state/study";
 import { type Tab, tab } from "../state/view";
 import { WhatWasRead } from "./data/WhatWasRead";
@@ -6,13 +7,17 @@ import { type Option, Segments } from "./parts/controls";
 import { Icon } from "./parts/Icon";
 import { ResultsView } from "./results/ResultsView";
 import { Start } from "./Start";
+import { ResultsOnly, Unlock } from "./share/Opened";
 
 export function AnalyzeView({ browse }: { browse(): void }) {
+  if (locked.value) return <Unlock file={locked.value} />;
+  if (opened.value?.exhibit) return <ResultsOnly />;
   if (!overview.value) return <Start browse={browse} />;
   const tabs: Option<Tab>[] = [["data", "What was read"]];
   if (session.value?.spec.recipe.group !== undefined)
     tabs.push(["overview", "Overview"], ["results", "Results"], ["compare", "Compare"]);
   if (study.value?.has_bias) tabs.push(["calibration", "Calibration"]);
+  if (session.value?.spec.recipe.group !== undefined) tabs.push(["share", "Save and share"]);
   const shown = tabs.some(([own]) => own === tab.value) ? tab.value : "data";
   return (
     <>

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { licences, pageWith } from "../engine/document";
 import { LearnView } from "../lessons/LearnView";
 import { isReady } from "../state/activity";
 import { section } from "../state/route";
@@ -6,6 +7,7 @@ import { addFiles } from "../state/study";
 import { AnalyzeView } from "./AnalyzeView";
 import { useFileIntake } from "./intake";
 import { Masthead } from "./Masthead";
+import { download } from "./parts/download";
 import { Problems, Progress } from "./Status";
 import { SimulateView } from "./simulate/SimulateView";
 
@@ -34,6 +36,14 @@ export function App() {
         <Progress />
         {isDragging && <div class="drop-veil">Drop to add the files</div>}
       </main>
+      <footer>
+        <button type="button" class="link" onClick={async () => download("app.html", await pageWith())}>
+          Download this app
+        </button>
+        <button type="button" class="link" onClick={() => download("licences.txt", licences())}>
+          Licences
+        </button>
+      </footer>
     </>
   );
 }

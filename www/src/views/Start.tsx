@@ -1,3 +1,6 @@
+import { isReady } from "../state/activity";
+import { linkedSpec } from "../state/link";
+import { parameters } from "../state/route";
 import { loadExample } from "../state/study";
 import { Icon } from "./parts/Icon";
 
@@ -26,6 +29,13 @@ export function Start({ browse }: { browse(): void }) {
         <Icon name="lock" /> Nothing leaves your computer. This page cannot use the network, and works
         offline.
       </p>
+      {isReady.value && parameters.value.has("settings") && (
+        <p class="hint" role="status">
+          {linkedSpec()
+            ? "This link holds settings, which will apply to your files."
+            : "The settings in this link are mangled, so the defaults apply."}
+        </p>
+      )}
       <dl class="pitch">
         <div>
           <dt>Reads</dt>
@@ -37,13 +47,16 @@ export function Start({ browse }: { browse(): void }) {
         <div>
           <dt>Computes</dt>
           <dd>
-            Hodges-Lehmann confidence intervals, eight classic tests, and how many findings chance alone
-            gives.
+            Hodges-Lehmann confidence intervals, ANCOM-BC2, LinDA, ALDEx2, diversity, and how many findings
+            chance alone gives.
           </dd>
         </div>
         <div>
-          <dt>Draws</dt>
-          <dd>Volcano charts, forest plots and HLE-box plots, ready to save as SVG or PNG.</dd>
+          <dt>Writes</dt>
+          <dd>
+            Charts, tables and a methods paragraph for your manuscript, and one file that opens the live
+            analysis for a collaborator.
+          </dd>
         </div>
       </dl>
     </section>

@@ -2,15 +2,23 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Cell, type Exhibit, type Figure, type Sheet, sheetTsv, type Titled } from "../../engine/core";
+import {
+  type Cell,
+  type Exhibit,
+  type Figure,
+  type Sheet,
+  sheetTsv,
+  sheetXlsx,
+  type Titled,
+} from "../../engine/core";
 import type { Outcome } from "../../state/job";
-import { download } from "../parts/download";
-import { Icon } from "../parts/Icon";
+import { seenExhibits } from "../../state/view";
+
 import { Notes } from "../parts/Notes";
 import { grouped, rounded } from "../parts/words";
 import { Canvas } from "./Canvas";
 import { figureOf } from "./drawable";
-import { SaveChart } from "./SaveChart";
+import { SaveChart, SaveTable } from "./Save";
 
 const MOST_ROWS = 300;
 const SEARCHED_ROWS = 20;
@@ -28,8 +36,10 @@ export function JobExhibit({
   title,
   onPick,
   children,
-}: Props & { outcome: Outcome<Exhibit | undefined>; title: string }) {
+  isForManuscript,
+}: Props & { outcome: Outcome<Exhibit | undefined>; title: string; isForManuscript?: boolean }) {
   const { value, refusal, isStale, isStopped, retry } = outcome;
+  if (isForManuscript && value && !isStale && !isStopped) seenExhibits.set(title, value);
   return (
     <section class={`card exhibit ${isStale ? "stale" : ""}`} aria-label={title}>
       <h2 class="kicker">{title}</h2>
@@ -75,7 +85,7 @@ export function FigureView({ figure: { name, title, content }, onPick }: Props &
     <figure class={"grid" in content || ("boxes" in content && content.boxes.cells.length > 2) ? "wide" : ""}>
       <figcaption class="toolbar">
         <strong>{title}</strong>
-        <SaveChart drawable={drawable} name={name} width={900} />
+        <SaveChart drawable={drawable} name={name} />
       </figcaption>
       <Canvas
         drawable={drawable}
@@ -101,8 +111,6 @@ export function SheetView({
   const rows = search
     ? content.rows.filter((row) => row.join(" ").toLowerCase().includes(search.toLowerCase()))
     : content.rows;
-  const save = () =>
-    download(`hlebox-${name}.tsv`, sheetTsv(content) as Uint8Array<ArrayBuffer>, "text/tab-separated-values");
   const align = (column: number) => (typeof rows[0]?.[column] === "string" ? "text" : "");
   return (
     <details class="sheet" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -110,9 +118,7 @@ export function SheetView({
       {isOpen && (
         <>
           <div class="row">
-            <button type="button" aria-label={`Download the ${name} table as TSV`} onClick={save}>
-              <Icon name="download" /> TSV
-            </button>
+            <SaveTable name={name} tsv={() => sheetTsv(content)} xlsx={() => sheetXlsx(content)} />
             {content.rows.length > SEARCHED_ROWS && (
               <input
                 type="search"

@@ -9,7 +9,7 @@ export function Efficiencies({ session: { inputs, spec } }: { session: Session }
     job.report("Fitting the efficiencies");
     return withStudy(inputs, job, (api) => api.efficiencies(spec.confidence, spec.seed));
   });
-  return <JobExhibit title="Efficiencies" outcome={outcome} />;
+  return <JobExhibit isForManuscript title="Efficiencies" outcome={outcome} />;
 }
 
 export function BeforeAndAfter({ session }: { session: Session }) {
@@ -27,5 +27,5 @@ export function BeforeAndAfter({ session }: { session: Session }) {
       for (const side of sides) side.free();
     }
   });
-  return <JobExhibit title="Before and after calibration" outcome={outcome} />;
+  return <JobExhibit isForManuscript title="Before and after calibration" outcome={outcome} />;
 }

@@ -13,7 +13,7 @@ import {
 } from "../../state/view";
 import type { Zoom } from "../charts/Canvas";
 import { chartOf } from "../charts/drawable";
-import { SaveChart } from "../charts/SaveChart";
+import { SaveChart } from "../charts/Save";
 import { Check, type Option, Segments, Select, Slider } from "../parts/controls";
 import { grouped } from "../parts/words";
 import { ChartCanvas } from "./ChartCanvas";
@@ -66,7 +66,7 @@ function Toolbar({
             chartView.value = next;
           }}
         />
-        {chart && <SaveChart drawable={chartOf(results, chart)} name={chartView.value} width={900} />}
+        {chart && <SaveChart drawable={chartOf(results, chart)} name={chartView.value} />}
       </div>
       <div class="toolbar options">{children}</div>
     </>

@@ -28,7 +28,7 @@ export function CompareView({
   const [runs, setRuns] = useState(50);
   return (
     <>
-      <JobExhibit title="Where the methods agree" outcome={outcome}>
+      <JobExhibit isForManuscript title="Where the methods agree" outcome={outcome}>
         <fieldset class="rules" aria-label="Rules to compare">
           {offered.map(({ label }) => (
             <Check
@@ -44,7 +44,7 @@ export function CompareView({
           ))}
         </fieldset>
       </JobExhibit>
-      <JobExhibit title="Rediscovery" outcome={rediscovery.value}>
+      <JobExhibit isForManuscript title="Rediscovery" outcome={rediscovery.value}>
         <p class="hint">
           Would a smaller study have found the same markers? Each rule ticked above is run again on random
           subsets. The results table then shows how often each marker came back.

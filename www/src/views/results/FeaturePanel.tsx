@@ -6,7 +6,7 @@ import { useJob } from "../../state/job";
 import { logAxis, selected } from "../../state/view";
 import { chartOf } from "../charts/drawable";
 import { JobExhibit } from "../charts/ExhibitView";
-import { SaveChart } from "../charts/SaveChart";
+import { SaveChart } from "../charts/Save";
 import { rankName } from "../parts/words";
 import { ChartCanvas } from "./ChartCanvas";
 import { LogAxisCheck } from "./Charts";
@@ -61,7 +61,7 @@ export function FeaturePanel({
       <ChartCanvas results={results} chart={chart} />
       <div class="toolbar">
         {summary.positive && <LogAxisCheck />}
-        <SaveChart drawable={chartOf(results, chart)} name="feature" width={420} />
+        <SaveChart drawable={chartOf(results, chart)} name="feature" widest={110} />
       </div>
       {!summary.signed && (
         <details

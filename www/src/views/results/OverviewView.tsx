@@ -9,7 +9,7 @@ import { activeQuery } from "../../state/view";
 import { Canvas } from "../charts/Canvas";
 import { chartOf } from "../charts/drawable";
 import { JobExhibit } from "../charts/ExhibitView";
-import { SaveChart } from "../charts/SaveChart";
+import { SaveChart } from "../charts/Save";
 import { type Option, plainOptions, Select } from "../parts/controls";
 import { rankName } from "../parts/words";
 import { Excluded } from "./Excluded";
@@ -39,10 +39,10 @@ export function OverviewView({ results, ...props }: Props & { results?: Results 
     job.report("Measuring diversity");
     return withStudy(inputs, job, (api) => api.alpha(spec));
   });
-  if (alpha.refusal) return <JobExhibit title="Diversity" outcome={alpha} />;
+  if (alpha.refusal) return <JobExhibit isForManuscript title="Diversity" outcome={alpha} />;
   return (
     <>
-      <JobExhibit title="Alpha diversity" outcome={alpha} />
+      <JobExhibit isForManuscript title="Alpha diversity" outcome={alpha} />
       <Distances {...props} />
       <div class="halves">
         <Composition {...props} />
@@ -74,7 +74,7 @@ function Distances({ session, study }: Props) {
   const exclude = (_: string, sample: string) =>
     changeRecipe({ excluded: [...new Set([...spec.recipe.excluded, sample])] });
   return (
-    <JobExhibit title="Beta diversity" outcome={outcome} onPick={exclude}>
+    <JobExhibit isForManuscript title="Beta diversity" outcome={outcome} onPick={exclude}>
       <div class="toolbar options">
         <Select
           label="Distance"
@@ -106,7 +106,7 @@ function Composition({ session, study: { ranks } }: Props) {
     withStudy(session.inputs, job, (api) => api.composition(session.spec, rank)),
   );
   return (
-    <JobExhibit title="Composition" outcome={outcome}>
+    <JobExhibit isForManuscript title="Composition" outcome={outcome}>
       {ranks.length > 1 && (
         <Select
           label="Bars by"
@@ -125,7 +125,7 @@ function Separability({ session }: Props) {
     const packed = await withStudy(session.inputs, job, (api) => api.separability(session.spec));
     return conduct(packed, "Fitting the classifier", job, show);
   });
-  return <JobExhibit title="Can the groups be told apart?" outcome={outcome} />;
+  return <JobExhibit isForManuscript title="Can the groups be told apart?" outcome={outcome} />;
 }
 
 function Heat({ results }: { results: Results }) {
@@ -139,7 +139,7 @@ function Heat({ results }: { results: Results }) {
     <section class="card" aria-label="Heat map">
       <div class="toolbar">
         <h2 class="kicker">The table's first {features.length} markers, sample by sample</h2>
-        <SaveChart drawable={drawable} name="heat-map" width={900} />
+        <SaveChart drawable={drawable} name="heat-map" />
       </div>
       <Canvas drawable={drawable} />
     </section>

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Adjustment, Heading, Results, Show, Summary } from "../../engine/core";
 import { activeQuery, adjustment, biasFactor, changeQuery, listed, query } from "../../state/view";
+import { SaveTable } from "../charts/Save";
 import { Check, type Option, Select } from "../parts/controls";
-import { download } from "../parts/download";
-import { Icon } from "../parts/Icon";
+
 import { Notes } from "../parts/Notes";
 import { counted, grouped } from "../parts/words";
 import { Rows } from "./Rows";
@@ -51,12 +51,6 @@ function filters({
 export function ResultsTable({ results, summary }: { results: Results; summary: Summary }) {
   const headings = results.headings(adjustment.value);
   const filtered = results.filteredMatches(query.value.search);
-  const save = () =>
-    download(
-      "hlebox-results.tsv",
-      results.tsv(adjustment.value) as Uint8Array<ArrayBuffer>,
-      "text/tab-separated-values",
-    );
   return (
     <section class="card listing" aria-label="Results table">
       <div class="toolbar">
@@ -86,9 +80,11 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
         <button type="button" popovertarget="columns" class="end">
           Columns
         </button>
-        <button type="button" aria-label="Download the table as TSV" onClick={save}>
-          <Icon name="download" /> TSV
-        </button>
+        <SaveTable
+          name="results"
+          tsv={() => results.tsv(adjustment.value)}
+          xlsx={() => results.xlsx(adjustment.value)}
+        />
       </div>
       <fieldset id="columns" popover="auto" class="card">
         <legend class="unseen">Columns</legend>

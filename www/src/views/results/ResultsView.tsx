@@ -15,6 +15,8 @@ import {
 import { study } from "../../state/study";
 import { tab } from "../../state/view";
 import { Settings } from "../settings/Settings";
+import { Provenance } from "../share/Opened";
+import { ShareView } from "../share/ShareView";
 import { BeforeAndAfter, Efficiencies } from "./CalibrationView";
 import { Charts } from "./Charts";
 import { CompareView } from "./CompareView";
@@ -33,6 +35,7 @@ export function ResultsView() {
       {isGrouped && <Settings spec={session.value.spec} study={study.value} />}
       <div class={`findings ${isGrouped && isStale.value ? "stale" : ""}`}>
         {isGrouped && <Interrupted />}
+        {tab.value === "results" && <Provenance />}
         {tab.value === "calibration" && <Efficiencies session={session.value} />}
         {question.value && <Question key={question.value.finding} kinship={question.value} />}
         {refusal.value && (
@@ -62,6 +65,7 @@ function Findings({ session, ...shown }: { results: Results; summary: Summary; s
     <>
       {shown.summary.contrasts.length > 1 && <Contrasts {...shown} />}
       {tab.value === "calibration" && <BeforeAndAfter session={session} />}
+      {tab.value === "share" && <ShareView {...shown} session={session} />}
       {tab.value === "compare" && (
         <CompareView
           results={shown.results}

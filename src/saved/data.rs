@@ -1,0 +1,123 @@
+//! The study in a saved analysis. It is stored as it was read, so that no later guess can change it.
+
+use std::borrow::Cow;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use super::container::{Archive, Entries};
+use super::{SavedError, damaged};
+use crate::study::bias::Evidence;
+use crate::study::{Bias, Kind, Metadata, Sparse, Study, Table, Taxonomy, Tree};
+
+const STUDY: &str = "study.json";
+const CELLS: [&str; 3] = ["table/lengths.u32", "table/samples.u32", "table/values.f64"];
+
+#[derive(Serialize, Deserialize)]
+struct Described<'a> {
+    features: Cow<'a, [String]>,
+    samples: Cow<'a, [String]>,
+    kind: Kind,
+    taxonomy: Cow<'a, Taxonomy>,
+    metadata: Cow<'a, Metadata>,
+    tree: Cow<'a, Option<Tree>>,
+    bias: Cow<'a, Option<Bias>>,
+}
+
+pub fn write(study: &Study, archive: &mut Archive) -> io::Result<()> {
+    let Study { table: Table { features, samples, values }, kind, taxonomy, metadata, tree, bias } = study;
+    let (taxonomy, metadata, tree, bias) =
+        (Cow::Borrowed(taxonomy), Cow::Borrowed(metadata), Cow::Borrowed(tree), Cow::Borrowed(bias));
+    archive.add(
+        STUDY,
+        &serde_json::to_vec(&Described {
+            features: features.into(),
+            samples: samples.into(),
+            kind: *kind,
+            taxonomy,
+            metadata,
+            tree,
+            bias,
+        })?,
+    )?;
+    let rows = || (0..values.height()).map(|row| values.row(row).0);
+    archive.add(
+        CELLS[0],
+        rows().map(|row| (row.len() as u32).to_le_bytes()).collect::<Vec<_>>().as_flattened(),
+    )?;
+    archive.add(
+        CELLS[1],
+        rows().flatten().map(|sample| sample.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
+    )?;
+    archive.add(
+        CELLS[2],
+        values.values().iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
+    )
+}
+
+pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
+    let Described { features, samples, kind, taxonomy, metadata, tree, bias } = entries.json(STUDY)?;
+    let (lengths, places, numbers) =
+        (entries.bytes(CELLS[0])?, entries.bytes(CELLS[1])?, entries.bytes(CELLS[2])?);
+    let mut cells = places
+        .as_chunks()
+        .0
+        .iter()
+        .zip(numbers.as_chunks().0)
+        .map(|(place, value)| (u32::from_le_bytes(*place), f64::from_le_bytes(*value)));
+    let mut values = Sparse::new(samples.len());
+    lengths
+        .as_chunks()
+        .0
+        .iter()
+        .for_each(|length| values.push_row(cells.by_ref().take(u32::from_le_bytes(*length) as usize)));
+    let table = Table { features: features.into(), samples: samples.into(), values };
+    let study = Study {
+        table,
+        kind,
+        taxonomy: taxonomy.into_owned(),
+        metadata: metadata.into_owned(),
+        tree: tree.into_owned(),
+        bias: bias.into_owned(),
+    };
+    let is_whole = cells.next().is_none() && numbers.len() == 8 * study.table.values.values().len();
+    if is_whole && is_sound(&study) { Ok(study) } else { Err(damaged("its data do not fit together")) }
+}
+
+/// Everything that the readers guarantee and the rest of the product relies on.
+fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bool {
+    let (features, samples, values) = (table.features.len(), table.samples.len(), &table.values);
+    let is_row = |row: usize| {
+        values.row(row).0.is_sorted_by(|a, b| a < b)
+            && values.row(row).0.last().is_none_or(|&last| (last as usize) < samples)
+    };
+    let fits = |Bias { taxa, taxon_of, evidence }: &Bias| {
+        let has_evidence = match evidence {
+            Evidence::Efficiencies(each) => each.len() == taxa.len() && each.iter().all(|&own| own > 0.0),
+            Evidence::Mocks(mocks) => {
+                mocks.iter().all(|mock| mock.sample < samples && mock.actual.len() == taxa.len())
+            }
+        };
+        has_evidence
+            && taxon_of.len() == features
+            && taxon_of.iter().flatten().all(|&taxon| taxon < taxa.len())
+    };
+    features > 0
+        && values.height() == features
+        && (0..features).all(is_row)
+        && values.values().iter().all(|value| value.is_finite())
+        && (*kind != Kind::Counts || table.has_only_counts())
+        && taxonomy.fits(features)
+        && (metadata.described.len() == samples
+            || (metadata.described.is_empty() && metadata.columns.is_empty()))
+        && metadata.columns.iter().all(|column| {
+            let used = column.codes.iter().flatten().all(|&code| (code as usize) < column.labels.len());
+            column.codes.len() == samples && used && !column.sizes().contains(&0)
+        })
+        && tree
+            .iter()
+            .flat_map(Tree::nodes)
+            .enumerate()
+            .all(|(index, node)| node.parent.is_none_or(|parent| parent < index))
+        && bias.iter().all(fits)
+}

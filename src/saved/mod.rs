@@ -1,0 +1,176 @@
+//! Saved analyses: the `.hlebox` file, which `docs/saved-format.md` specifies.
+
+mod container;
+mod data;
+mod disclosure;
+mod results;
+
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub use self::container::{Archive, is_saved, payload};
+pub use self::disclosure::disclosures;
+pub use self::results::Results;
+use crate::analysis::Spec;
+use crate::formats::{Overview, SharedSource};
+use crate::study::Study;
+
+/// Raise it with any change to what is written, and keep a fixture and a migration of the last.
+pub const FORMAT: u32 = 1;
+pub const PRODUCT: &str = concat!("hlebox ", env!("CARGO_PKG_VERSION"));
+
+#[derive(Debug, thiserror::Error)]
+pub enum SavedError {
+    #[error(
+        "it was saved by {product}, in a newer format ({format}) than this version reads ({FORMAT}). Open it in a newer hlebox."
+    )]
+    Newer { product: String, format: u32 },
+    #[error("it is damaged or was altered ({0}). Get a fresh copy.")]
+    Damaged(String),
+    #[error("it is encrypted. Open it on the page, or decrypt it with the age tool first.")]
+    Locked,
+    #[error("it is a web page with no analysis in it.")]
+    NoAnalysis,
+    #[error(
+        "a saved analysis holds all its data, and cannot be joined with other files. Open it alone, or start over to use other files."
+    )]
+    NotAlone,
+    #[error("it holds results only, and no data to analyse. Open it on the page to see them.")]
+    NoData,
+}
+
+fn damaged(cause: impl ToString) -> SavedError {
+    SavedError::Damaged(cause.to_string())
+}
+
+/// How much a file discloses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Level {
+    Everything,
+    /// The metadata columns in use, with sample and subject IDs replaced.
+    Coded,
+    /// Rounded results, and no data.
+    Results,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct InputFile {
+    pub name: String,
+    pub bytes: f64,
+    /// None if the file could no longer be read.
+    pub sha256: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Manifest {
+    pub format: u32,
+    pub product: String,
+    pub level: Level,
+    pub notes: String,
+    pub inputs: Vec<InputFile>,
+    /// None with results only.
+    pub spec: Option<Spec>,
+}
+
+pub struct Saved {
+    pub manifest: Manifest,
+    /// None with results only.
+    pub study: Option<Study>,
+    pub results: Results,
+}
+
+impl InputFile {
+    pub fn of(source: &SharedSource) -> Self {
+        let digest = || -> io::Result<String> {
+            let (mut reader, mut hasher, mut buffer) = (source.open()?, Sha256::new(), vec![0; 1 << 16]);
+            while let length @ 1.. = reader.read(&mut buffer)? {
+                hasher.update(&buffer[..length]);
+            }
+            Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        };
+        Self { name: source.name().to_owned(), bytes: source.size() as f64, sha256: digest().ok() }
+    }
+}
+
+/// What a file is made from.
+pub struct Contents<'a> {
+    pub study: &'a Study,
+    pub spec: &'a Spec,
+    pub results: &'a Results,
+    pub notes: &'a str,
+    pub inputs: Vec<InputFile>,
+}
+
+impl Contents<'_> {
+    /// # Errors
+    /// Fails if the archive cannot be written, for lack of memory.
+    pub fn save(self, level: Level) -> io::Result<Vec<u8>> {
+        let coded = (level == Level::Coded).then(|| disclosure::coded(self.study, self.spec));
+        let (study, spec) = coded.as_ref().map_or((self.study, self.spec), |(study, spec)| (study, spec));
+        let manifest = Manifest {
+            format: FORMAT,
+            product: PRODUCT.to_owned(),
+            level,
+            notes: self.notes.to_owned(),
+            inputs: if level == Level::Everything { self.inputs } else { Vec::new() },
+            spec: (level != Level::Results).then(|| spec.clone()),
+        };
+        let mut archive = Archive::default();
+        archive.add(container::MANIFEST, &serde_json::to_vec_pretty(&manifest)?)?;
+        if level == Level::Results {
+            self.results.rounded().write(&mut archive)?;
+        } else {
+            self.results.write(&mut archive)?;
+            data::write(study, &mut archive)?;
+        }
+        archive.finish()
+    }
+}
+
+impl Saved {
+    /// The saved analysis among some files, if there is one.
+    ///
+    /// # Errors
+    /// Gives its name, and why it cannot be opened.
+    pub fn among(sources: &[SharedSource]) -> Result<Option<Self>, (String, SavedError)> {
+        let Some(source) = sources.iter().find(|source| is_saved(source)) else { return Ok(None) };
+        let opened = if sources.len() > 1 {
+            Err(SavedError::NotAlone)
+        } else {
+            payload(source).and_then(|bytes| Self::open(&bytes))
+        };
+        opened.map(Some).map_err(|error| (source.name().to_owned(), error))
+    }
+
+    /// # Errors
+    /// Fails if the file is encrypted, newer than this version, or damaged.
+    pub fn open(bytes: &[u8]) -> Result<Self, SavedError> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            format: u32,
+            product: String,
+        }
+        let mut entries = container::Entries::new(bytes)?;
+        let Stamp { format, product } = entries.json(container::MANIFEST)?;
+        if format > FORMAT {
+            return Err(SavedError::Newer { product, format });
+        }
+        let manifest: Manifest = entries.json(container::MANIFEST)?;
+        let study = manifest.spec.is_some().then(|| data::read(&mut entries)).transpose()?;
+        Ok(Self { manifest, study, results: Results::read(&mut entries)? })
+    }
+
+    pub fn overview(&self, name: &str) -> Overview {
+        Overview::of_whole(
+            name,
+            &format!("an analysis saved by {}", self.manifest.product),
+            self.study.as_ref(),
+        )
+    }
+}

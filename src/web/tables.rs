@@ -1,0 +1,42 @@
+//! Tables as files to download.
+
+use rust_xlsxwriter::{Format, Workbook};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use super::Fallible;
+use crate::export::{Cell, Names, Sheet};
+
+#[wasm_bindgen(js_name = sheetTsv)]
+pub fn sheet_tsv(sheet: Ts<Sheet>) -> Fallible<Vec<u8>> {
+    let mut bytes = Vec::new();
+    sheet.to_rust()?.write_tsv(Names::SafeInSpreadsheets, &mut bytes)?;
+    Ok(bytes)
+}
+
+#[wasm_bindgen(js_name = sheetXlsx)]
+pub fn sheet_xlsx(sheet: Ts<Sheet>) -> Fallible<Vec<u8>> {
+    let Sheet { columns, rows } = sheet.to_rust()?;
+    xlsx(&columns, rows.into_iter())
+}
+
+/// Names are written as strings, so none can be a formula or turn into a date.
+pub fn xlsx(columns: &[String], rows: impl Iterator<Item = Vec<Cell>>) -> Fallible<Vec<u8>> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_freeze_panes(1, 1)?.set_column_width(0, 40)?;
+    for (heading, column) in columns.iter().zip(0..) {
+        sheet.write_string_with_format(0, column, heading, &Format::new().set_bold())?;
+    }
+    for (cells, row) in rows.zip(1..) {
+        for (cell, column) in cells.into_iter().zip(0..) {
+            match cell {
+                Cell::Flag(flag) => sheet.write_boolean(row, column, flag),
+                Cell::Number(value) if value.is_finite() => sheet.write_number(row, column, value),
+                Cell::Number(value) if value.is_nan() => sheet.write_string(row, column, "NA"),
+                Cell::Number(value) => sheet.write_string(row, column, value.to_string()),
+                Cell::Text(text) => sheet.write_string(row, column, text),
+            }?;
+        }
+    }
+    Ok(workbook.save_to_buffer()?)
+}

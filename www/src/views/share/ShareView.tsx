@@ -1,0 +1,197 @@
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import type { Level, Results, Summary } from "../../engine/core";
+import { pageWith } from "../../engine/document";
+import { withStudy } from "../../engine/jobs";
+import { perform } from "../../state/activity";
+import { isStale, type Session } from "../../state/analysis";
+import { useJob } from "../../state/job";
+import { linkTo } from "../../state/link";
+import { archive, isUnsaved, markSaved, notes } from "../../state/saved";
+import { figureWidth } from "../../state/view";
+import { NumberField } from "../parts/controls";
+import { download } from "../parts/download";
+import { Icon } from "../parts/Icon";
+import { commandOf, manuscript } from "./manuscript";
+import { Report } from "./Report";
+
+const LEVELS: [Level, string, string][] = [
+  ["coded", "Coded", "A live analysis, with only the columns in use and with IDs replaced."],
+  ["everything", "Everything", "A live analysis, with all IDs and all metadata."],
+  ["results", "Results only", "Rounded results and their charts, with no data."],
+];
+
+const level = signal<Level>("coded");
+
+interface Props {
+  results: Results;
+  summary: Summary;
+  session: Session;
+}
+
+export function ShareView(props: Props) {
+  // A file must hold finished results of the settings that are on show.
+  const isReady = !isStale.value && props.summary.headline.chance !== undefined;
+  return (
+    <>
+      <fieldset class="halves share" disabled={!isReady} aria-label="Files to make">
+        <Send session={props.session} />
+        <div class="stack">
+          <Keep />
+          <Manuscript {...props} />
+        </div>
+      </fieldset>
+      <Report {...props} />
+    </>
+  );
+}
+
+function Send({ session }: { session: Session }) {
+  const [passphrase, setPassphrase] = useState("");
+  const [chosen, hasNotes] = [level.value, notes.value !== ""];
+  const { value = [], isStale } = useJob("disclosures", [session, chosen, hasNotes], (job) =>
+    withStudy(session.inputs, job, (api) => api.disclosures(session.spec, chosen, hasNotes)),
+  );
+  const share = () =>
+    perform(async (job) => {
+      download("shared.html", await pageWith(await archive(chosen, passphrase, job)));
+      if (chosen === "everything") markSaved();
+    }, "saving");
+  return (
+    <section class="card" aria-label="Share">
+      <h2>Send it to a collaborator</h2>
+      <p class="hint">
+        One HTML file holds hlebox and this analysis. It opens with a double click, with nothing installed and
+        no network.
+      </p>
+      <fieldset aria-label="What to include">
+        {LEVELS.map(([own, title, effect]) => (
+          <label key={own} class="choice">
+            <input
+              type="radio"
+              name="level"
+              checked={own === chosen}
+              onChange={() => {
+                level.value = own;
+              }}
+            />
+            <strong>{title}</strong>
+            <span class="hint">{effect}</span>
+          </label>
+        ))}
+      </fieldset>
+      <h3>The file discloses</h3>
+      <ul class="disclosures">
+        {value.map((item) => (
+          <li key={item}>{item}</li>
+        ))}
+      </ul>
+      <label class="field">
+        Passphrase, to encrypt it (optional)
+        <input
+          type="text"
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck={false}
+          value={passphrase}
+          onInput={({ currentTarget }) => setPassphrase(currentTarget.value)}
+        />
+      </label>
+      {passphrase && (
+        <p class="hint">
+          Use several random words, and send them by another way than the file. A lost passphrase cannot be
+          recovered.
+        </p>
+      )}
+      <button type="button" class="primary" disabled={isStale} onClick={share}>
+        <Icon name={passphrase ? "lock" : "download"} /> Download the shared page
+      </button>
+    </section>
+  );
+}
+
+function Keep() {
+  const save = () =>
+    perform(async (job) => {
+      download("analysis.hlebox", await archive("everything", "", job));
+      markSaved();
+    }, "saving");
+  return (
+    <section class="card" aria-label="Save">
+      <h2>Keep it</h2>
+      <label class="field">
+        Notes
+        <textarea
+          rows={3}
+          spellcheck={false}
+          value={notes.value}
+          onInput={({ currentTarget }) => {
+            notes.value = currentTarget.value;
+          }}
+        />
+      </label>
+      <div class="row">
+        <button type="button" onClick={save}>
+          <Icon name="download" /> Save the analysis
+        </button>
+        <span class="hint">
+          {isUnsaved.value
+            ? "All data, settings and notes. Drop the file on hlebox to go on."
+            : "No unsaved changes."}
+        </span>
+      </div>
+    </section>
+  );
+}
+
+function Manuscript({ results, summary, session }: Props) {
+  const save = () =>
+    perform(
+      async (job) => download("manuscript.zip", await manuscript(results, summary, session, job)),
+      "saving",
+    );
+  return (
+    <section class="card" aria-label="Manuscript">
+      <h2>Take it to a manuscript</h2>
+      <p class="hint">
+        Charts as SVG, PDF and 300 dpi PNG, tables as TSV and XLSX, captions, methods and the command. What
+        you have opened under Overview and Compare goes in too.
+      </p>
+      <div class="controls">
+        <NumberField
+          label="Width of charts, mm"
+          value={figureWidth.value}
+          min={80}
+          max={400}
+          onChange={(width) => {
+            figureWidth.value = width;
+          }}
+        />
+        <button type="button" onClick={save}>
+          <Icon name="download" /> Download all as a zip
+        </button>
+        <button type="button" onClick={() => print()}>
+          Print the report
+        </button>
+      </div>
+      <Copyable label="The same analysis on the command line" text={commandOf(session)} />
+      <Copyable
+        label={
+          location.protocol === "file:"
+            ? "Settings only, to add to the end of any hlebox address"
+            : "A link with the settings only"
+        }
+        text={linkTo(session.spec)}
+      />
+    </section>
+  );
+}
+
+function Copyable({ label, text }: { label: string; text: string }) {
+  return (
+    <label class="field copyable">
+      {label}
+      <textarea readOnly rows={3} value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+    </label>
+  );
+}
