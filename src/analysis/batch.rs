@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Spec;
-use super::feature::{FeatureResult, Nature, Tester};
+use super::feature::{FeatureResult, Nature, Tester, quartiles};
+use crate::models::Method;
 use crate::prepare::{Outline, Scale, Values};
 use crate::stats::Layout;
+use crate::stats::pseudo_quartiles::PseudoQuartiles;
 use crate::stats::shuffle::{SHUFFLES, Shuffles};
 use crate::study::Kind;
 
@@ -22,7 +24,7 @@ pub struct Batch {
     layout: Layout,
     nature: Nature,
     confidence: f64,
-    seed: u32,
+    shuffle_seed: Option<u32>,
 }
 
 impl Nature {
@@ -44,7 +46,7 @@ impl Batch {
             layout: outline.layout.clone(),
             nature: Nature::of(outline),
             confidence: spec.confidence,
-            seed: spec.seed,
+            shuffle_seed: (spec.method == Method::Hle).then_some(spec.seed),
         };
         values.split(BATCH_VALUES.max(VALUES_PER_SAMPLE * outline.members.len())).map(batch).collect()
     }
@@ -54,13 +56,26 @@ impl Batch {
         (0..self.values.features()).map(|row| tester.run(&self.values.feature(row))).collect()
     }
 
-    /// For each shuffle of the labels, how many of these features would be markers.
-    pub fn shuffled_markers(&self) -> Vec<u32> {
-        let (rule, shuffles) = (self.layout.rule(self.confidence), Shuffles::new(&self.layout, self.seed));
-        let mut markers = [0; SHUFFLES];
+    /// The slower part, which the first charts can do without. A model has no chance count.
+    pub fn follow_up(&self) -> FollowUp {
+        let (rule, shuffles) = (
+            self.layout.rule(self.confidence),
+            self.shuffle_seed.map(|seed| Shuffles::new(&self.layout, seed)),
+        );
+        let (mut markers, mut described) = ([0; SHUFFLES], Vec::new());
         for observed in (0..self.values.features()).map(|row| self.values.feature(row)) {
-            shuffles.tally(&observed.places, &observed.values, &rule, &mut markers);
+            shuffles
+                .iter()
+                .for_each(|shuffles| shuffles.tally(&observed.places, &observed.values, &rule, &mut markers));
+            described.push(quartiles(&self.layout, &observed));
         }
-        markers.to_vec()
+        FollowUp { shuffled_markers: markers.to_vec(), quartiles: described }
     }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FollowUp {
+    /// For each shuffle of the labels, how many of the features would be markers.
+    pub(super) shuffled_markers: Vec<u32>,
+    pub(super) quartiles: Vec<[PseudoQuartiles; 2]>,
 }

@@ -12,10 +12,11 @@ pub struct Chance {
 }
 
 impl Chance {
-    /// From every batch's [`super::Batch::shuffled_markers`], one after another in any order.
-    pub fn from_tallies(tallies: &[u32]) -> Self {
+    /// From each batch's markers in each shuffle.
+    pub(super) fn from_tallies<'a>(tallies: impl Iterator<Item = &'a [u32]>) -> Self {
         let mut markers = [0.0; SHUFFLES];
-        tallies.iter().enumerate().for_each(|(index, &tally)| markers[index % SHUFFLES] += f64::from(tally));
+        tallies
+            .for_each(|batch| markers.iter_mut().zip(batch).for_each(|(sum, &own)| *sum += f64::from(own)));
         Self {
             mean: markers.iter().sum::<f64>() / SHUFFLES as f64,
             percentile_95: Sorted::new(&markers).quantile(0.95),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Test;
-use crate::numeric::Sorted;
+
 use crate::prepare::Observed;
 use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
 use crate::stats::paired::{self, Differences, ExactSignedRank};
@@ -20,20 +20,13 @@ pub struct FeatureResult {
     pub shift: Interval,
     /// The shift itself on a log-ratio scale; NaN if the table has negative values.
     pub log2_ratio: Interval,
-    pub test: GroupResult,
-    pub reference: GroupResult,
+    /// In the test group and the reference group. NaN if the table has negative values.
+    pub prevalence: [f64; 2],
     pub cliffs_delta: f64,
     pub(super) p_values: PValues,
 }
 
 pub type PValues = [PValue; Test::COUNT];
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct GroupResult {
-    /// NaN if the table has negative values.
-    pub prevalence: f64,
-    pub quartiles: PseudoQuartiles,
-}
 
 impl FeatureResult {
     pub fn is_marker(&self) -> bool {
@@ -140,22 +133,14 @@ impl Tester {
                 signs,
             ),
         };
-        let pooled = match &sides {
-            Sides::Strata(strata) if strata.len() == 1 => &strata[0],
-            _ => &Groups::of_block(&self.whole, &observed.places, &observed.values),
-        };
-        let describe = |values: &Sorted, group: &Range<usize>| GroupResult {
-            prevalence: match self.nature {
-                Nature::Signed => f64::NAN,
-                _ => Detected::among(group, &observed.present).prevalence(),
-            },
-            quartiles: PseudoQuartiles::of(values),
+        let prevalence = |group: &Range<usize>| match self.nature {
+            Nature::Signed => f64::NAN,
+            _ => Detected::among(group, &observed.present).prevalence(),
         };
         FeatureResult {
             shift,
             log2_ratio,
-            test: describe(&pooled.test, &self.whole[0]),
-            reference: describe(&pooled.reference, &self.whole[1]),
+            prevalence: self.whole.each_ref().map(prevalence),
             cliffs_delta: self.cliffs_delta(&sides, signs),
             p_values: self.tests(
                 &sides,
@@ -219,6 +204,13 @@ impl Tester {
             strata => Ok(mantel_haenszel(strata.iter().map(detected))),
         }
     }
+}
+
+/// Of the test group and the reference group.
+pub(super) fn quartiles(layout: &Layout, observed: &Observed) -> [PseudoQuartiles; 2] {
+    let [test, reference] = layout.sizes();
+    let groups = Groups::of_block(&[0..test, test..test + reference], &observed.places, &observed.values);
+    [&groups.test, &groups.reference].map(PseudoQuartiles::of)
 }
 
 fn least_positive(values: &[f64]) -> f64 {

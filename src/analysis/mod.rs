@@ -22,12 +22,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::batch::Batch;
+pub use self::batch::{Batch, FollowUp};
 pub use self::caller::Caller;
 pub use self::calls::{Call, CalledFeature, Calls};
 pub use self::chance::Chance;
 use self::family::Family;
-pub use self::feature::{FeatureResult, GroupResult, Nature, PValues, Tester};
+pub use self::feature::{FeatureResult, Nature, PValues, Tester};
 pub use self::model::{Modelled, Outcome};
 pub use self::report::{Direction, QUOTED_FDR, RankCount, Report};
 pub use self::spec::Spec;
@@ -37,7 +37,7 @@ use crate::prepare::{
     Community, Contrast, Outline, Pool, PrepareError, Prepared, Scale, Units, contrasts, kinship, prepare,
     prepare_pooled,
 };
-use crate::stats::shuffle::SHUFFLES;
+
 use crate::study::{Note, Study};
 
 /// An analysis that is ready to run.
@@ -165,17 +165,25 @@ impl Analysis {
                 outline,
                 results,
                 chance: Default::default(),
+                quartiles: Default::default(),
                 effect_reach: Default::default(),
             })
         };
         Self { reports: plan.outlines.into_iter().enumerate().map(report).collect() }
     }
 
-    /// From every batch's [`Batch::shuffled_markers`], one after another in the plan's order.
-    pub fn set_chance(&self, mut tallies: &[u32]) {
+    /// From every batch's [`Batch::follow_up`], in the plan's order.
+    pub fn complete(&self, mut follow_ups: &[FollowUp]) {
         for report in &self.reports {
-            let own = tallies.split_off(..report.values.len() * SHUFFLES).unwrap_or_default();
-            report.chance.get_or_init(|| Chance::from_tallies(own));
+            let own = follow_ups.split_off(..report.values.len()).unwrap_or_default();
+            report
+                .quartiles
+                .get_or_init(|| own.iter().flat_map(|batch| batch.quartiles.iter().copied()).collect());
+            if report.model.is_none() {
+                report
+                    .chance
+                    .get_or_init(|| Chance::from_tallies(own.iter().map(|batch| &*batch.shuffled_markers)));
+            }
         }
     }
 }

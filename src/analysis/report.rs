@@ -10,9 +10,10 @@ use super::family::Family;
 use super::rediscovery::Rates;
 use super::{Caller, Chance, FeatureResult, Modelled, Spec, Test};
 use crate::numeric::Sorted;
-use crate::prepare::{Outline, Scale, Values};
+use crate::prepare::{Observed, Outline, Scale, Values};
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::{Interval, Rule};
+use crate::stats::pseudo_quartiles::PseudoQuartiles;
 use crate::study::Rank;
 
 /// The false discovery rate quoted beside every marker count.
@@ -36,6 +37,7 @@ pub struct Report {
     pub(super) values: Vec<Values>,
     pub(super) families: Arc<[Family; Test::COUNT]>,
     pub(super) place_in_family: Range<usize>,
+    pub(super) quartiles: OnceLock<Vec<[PseudoQuartiles; 2]>>,
     pub(super) effect_reach: OnceLock<f64>,
 }
 
@@ -216,15 +218,24 @@ impl Report {
         counts.into_values().collect()
     }
 
+    fn observed(&self, feature: usize) -> Observed<'_> {
+        let (mut batch, mut row) = (0, feature);
+        while let Some(further) = row.checked_sub(self.values[batch].features()) {
+            (batch, row) = (batch + 1, further);
+        }
+        self.values[batch].feature(row)
+    }
+
     /// A feature's value at each place of the layout.
     pub fn values_of(&self, feature: usize) -> Vec<f64> {
-        let mut row = feature;
-        for values in &self.values {
-            match row.checked_sub(values.features()) {
-                Some(further) => row = further,
-                None => return values.feature(row).dense(self.outline.layout.size()),
-            }
-        }
-        Vec::new()
+        self.observed(feature).dense(self.outline.layout.size())
+    }
+
+    /// By [`Direction`]. Until the workers have them all, those in view are worked out here.
+    pub fn quartiles(&self, feature: usize) -> [PseudoQuartiles; 2] {
+        self.quartiles.get().map_or_else(
+            || super::feature::quartiles(&self.outline.layout, &self.observed(feature)),
+            |all| all[feature],
+        )
     }
 }

@@ -162,10 +162,7 @@ impl Report {
         let Some(direction) = self.direction(feature) else {
             let mut text = if !self.rule().is_bounded() {
                 format!("Not a marker: these groups are too small for a {} interval.", self.level())
-            } else if low == 0.0
-                && high == 0.0
-                && result.test.prevalence.max(result.reference.prevalence) <= 0.5
-            {
+            } else if low == 0.0 && high == 0.0 && result.prevalence[0].max(result.prevalence[1]) <= 0.5 {
                 "Not a marker: it is absent from at least half of both groups, and ties at zero count against a finding.".to_owned()
             } else if low == 0.0 || high == 0.0 {
                 format!("Not a marker. {interval} touches zero: ties count against a finding.")
@@ -173,7 +170,7 @@ impl Report {
                 format!("Not a marker. {interval} includes zero.")
             };
             if self.differs_only_in_presence(feature) {
-                let more = if result.test.prevalence > result.reference.prevalence {
+                let more = if result.prevalence[0] > result.prevalence[1] {
                     Direction::Test
                 } else {
                     Direction::Reference

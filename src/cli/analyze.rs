@@ -133,18 +133,13 @@ fn write_folder(
 pub fn analyze(study: &Study, spec: &Spec) -> Result<Analysis, PrepareError> {
     let plan = Plan::new(study, spec)?;
     let progress = progress_bar(plan.batches.len() + plan.fits.len());
-    let done = plan
-        .batches
-        .par_iter()
-        .map(|batch| (batch.run(), if plan.fits.is_empty() { batch.shuffled_markers() } else { Vec::new() }))
-        .inspect(|_| progress.inc(1));
-    let (results, tallies): (Vec<_>, Vec<_>) = done.unzip();
+    let done =
+        plan.batches.par_iter().map(|batch| (batch.run(), batch.follow_up())).inspect(|_| progress.inc(1));
+    let (results, follow_ups): (Vec<_>, Vec<_>) = done.unzip();
     let outcomes: Vec<Outcome> =
         plan.fits.par_iter().map(|fit| Outcome::of(fit, &|_| ())).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
     let analysis = Analysis::new(spec, plan, results.into_iter().flatten().collect(), &outcomes);
-    if outcomes.is_empty() {
-        analysis.set_chance(&tallies.concat());
-    }
+    analysis.complete(&follow_ups);
     Ok(analysis)
 }

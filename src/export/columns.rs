@@ -1,10 +1,11 @@
 //! The columns of the results table, listed once for files, the page and sorting.
 
-use crate::analysis::{FeatureResult, Modelled, Report, Test};
+use crate::analysis::{Direction, FeatureResult, Modelled, Report, Test};
 use crate::models::Estimate;
 use crate::numeric::text::{percent, significant};
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::paper_level;
+use crate::stats::pseudo_quartiles::PseudoQuartiles;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
@@ -140,15 +141,22 @@ fn hle_columns(report: &Report, adjustment: Adjustment) -> Vec<Column<'_>> {
         own("log2_ratio", Unit::Number, |result| result.log2_ratio.estimate),
         own("log2_ratio_low", Unit::Number, |result| result.log2_ratio.low),
         own("log2_ratio_high", Unit::Number, |result| result.log2_ratio.high),
-        own("prevalence_reference", Unit::Fraction, |result| result.reference.prevalence),
-        own("pseudomedian_reference", Unit::Value, |result| result.reference.quartiles.median),
-        own("pseudo_q1_reference", Unit::Value, |result| result.reference.quartiles.q1),
-        own("pseudo_q3_reference", Unit::Value, |result| result.reference.quartiles.q3),
-        own("prevalence_test", Unit::Fraction, |result| result.test.prevalence),
-        own("pseudomedian_test", Unit::Value, |result| result.test.quartiles.median),
-        own("pseudo_q1_test", Unit::Value, |result| result.test.quartiles.q1),
-        own("pseudo_q3_test", Unit::Value, |result| result.test.quartiles.q3),
     ];
+    for (group, side) in [("reference", Direction::Reference as usize), ("test", Direction::Test as usize)] {
+        let quartile = |name: &str, pick: fn(PseudoQuartiles) -> f64| {
+            Column::new(format!("{name}_{group}"), Unit::Value, move |feature| {
+                pick(report.quartiles(feature)[side])
+            })
+        };
+        columns.push(Column::new(format!("prevalence_{group}"), Unit::Fraction, move |feature| {
+            report.results[feature].prevalence[side]
+        }));
+        columns.extend([
+            quartile("pseudomedian", |own| own.median),
+            quartile("pseudo_q1", |own| own.q1),
+            quartile("pseudo_q3", |own| own.q3),
+        ]);
+    }
     columns.extend(Test::all()[1..].iter().map(|&test| p_values(test, Adjustment::None)));
     columns.push(own("cliffs_delta", Unit::Number, |result| result.cliffs_delta));
     columns.push(own("level", Unit::Probability, |result| {

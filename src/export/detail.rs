@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::wording::delta_size;
-use crate::analysis::{Direction, GroupResult, Report, Test};
+use crate::analysis::{Direction, Report, Test};
 use crate::numeric::text::{percent, significant};
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::Interval;
@@ -58,8 +58,8 @@ impl Report {
                 interval(self.effect(index), &|value| significant(value, 3)),
             ));
         }
-        for (direction, GroupResult { quartiles, .. }) in
-            [(Direction::Test, result.test), (Direction::Reference, result.reference)]
+        for (direction, quartiles) in
+            [Direction::Test, Direction::Reference].into_iter().zip(self.quartiles(index))
         {
             let spread = Interval { estimate: quartiles.median, low: quartiles.q1, high: quartiles.q3 };
             facts.push((
@@ -68,16 +68,16 @@ impl Report {
             ));
         }
         if !self.outline.signed {
-            let present = |group: GroupResult, direction| {
-                format!("{} of {}", percent(group.prevalence, 2), self.group_name(direction))
+            let present = |direction: Direction| {
+                format!(
+                    "{} of {}",
+                    percent(result.prevalence[direction as usize], 2),
+                    self.group_name(direction)
+                )
             };
             facts.push((
                 "Present in".into(),
-                format!(
-                    "{}, {}",
-                    present(result.test, Direction::Test),
-                    present(result.reference, Direction::Reference)
-                ),
+                format!("{}, {}", present(Direction::Test), present(Direction::Reference)),
             ));
         }
         if let Some(model) = &self.model {

@@ -97,13 +97,13 @@ fn forest(report: &Report, features: &[usize]) -> Rows {
 fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
     let outline = &report.outline;
     let cell = |&feature: &usize| {
-        let (result, values) = (&report.results[feature], report.values_of(feature));
+        let (quartiles, values) = (report.quartiles(feature), report.values_of(feature));
         let (test, reference) = values.split_at(outline.layout.sizes()[0].min(values.len()));
-        let group = |direction, values: &[f64], quartiles| BoxGroup {
+        let group = |direction: Direction, values: &[f64]| BoxGroup {
             name: report.group_name(direction).to_owned(),
             ink: Some(direction).into(),
             values: values.to_vec(),
-            quartiles,
+            quartiles: quartiles[direction as usize],
         };
         BoxCell {
             title: report.label(feature),
@@ -113,10 +113,7 @@ fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
                 significant(report.effect(feature).estimate, 2),
                 significant(report.q_value(feature), 2)
             ),
-            groups: vec![
-                group(Direction::Reference, reference, result.reference.quartiles),
-                group(Direction::Test, test, result.test.quartiles),
-            ],
+            groups: vec![group(Direction::Reference, reference), group(Direction::Test, test)],
             feature: Some(feature),
         }
     };

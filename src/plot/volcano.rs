@@ -60,7 +60,7 @@ impl Volcano {
             let x = match self.form {
                 VolcanoForm::Effect => report.effect(feature).estimate,
                 VolcanoForm::Delta => result.cliffs_delta,
-                VolcanoForm::Prevalence => 100.0 * (result.test.prevalence - result.reference.prevalence),
+                VolcanoForm::Prevalence => 100.0 * (result.prevalence[0] - result.prevalence[1]),
             };
             let leaning = Direction::of(if x == 0.0 { result.cliffs_delta } else { x });
             let other = if p <= report.spec.alpha() { Kind::OtherFinding(leaning) } else { Kind::Plain };

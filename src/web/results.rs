@@ -130,9 +130,12 @@ impl Results {
         .into_ts()?)
     }
 
-    #[wasm_bindgen(js_name = setChance)]
-    pub fn set_chance(&self, tallies: &[u32]) {
-        self.analysis.set_chance(tallies);
+    /// From each batch's packed follow-up, in order.
+    pub fn complete(&self, follow_ups: Vec<js_sys::Uint8Array>) -> Fallible<()> {
+        self.analysis.complete(
+            &follow_ups.iter().map(|packed| unpack(&packed.to_vec())).collect::<Fallible<Vec<_>>>()?,
+        );
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = acrossContrasts)]

@@ -145,7 +145,11 @@ impl Workspace {
 
     pub fn plan(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {
         let Plan { outlines, batches, fits } = Plan::new(self.study()?, &spec.to_rust()?)?;
-        Ok(PackedPlan { outlines: pack(&outlines)?, batches: pack_each(batches)?, fits: pack_each(fits)? })
+        Ok(PackedPlan {
+            outlines: pack(&outlines)?[..].into(),
+            batches: pack_each(batches)?,
+            fits: pack_each(fits)?,
+        })
     }
 
     /// A column by which the compared samples belong together, if there is one.
@@ -167,7 +171,7 @@ impl Workspace {
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct PackedPlan {
-    pub outlines: Vec<u8>,
+    pub outlines: Uint8Array,
     pub batches: Vec<Uint8Array>,
     pub fits: Vec<Uint8Array>,
 }
@@ -192,7 +196,7 @@ pub fn run_fit(fit: &[u8], on_progress: &js_sys::Function) -> Fallible<Vec<u8>> 
     pack(&Outcome::of(&unpack(fit)?, &|fraction| drop(on_progress.call1(&JsValue::NULL, &fraction.into()))))
 }
 
-#[wasm_bindgen(js_name = shuffleBatch)]
-pub fn shuffle_batch(batch: &[u8]) -> Fallible<Vec<u32>> {
-    Ok(unpack::<Batch>(batch)?.shuffled_markers())
+#[wasm_bindgen(js_name = followUpBatch)]
+pub fn follow_up_batch(batch: &[u8]) -> Fallible<Vec<u8>> {
+    pack(&unpack::<Batch>(batch)?.follow_up())
 }

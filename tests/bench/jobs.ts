@@ -12,6 +12,7 @@ export async function timeOnPage(page: Page, act: () => Promise<unknown>, ready:
     const listening = new AbortController();
     const begin = () => {
       listening.abort();
+      globalThis.wasBusy = false;
       const start = performance.now();
       const observer = new MutationObserver(() => {
         if (!(${ready})) return;
@@ -29,6 +30,9 @@ export async function timeOnPage(page: Page, act: () => Promise<unknown>, ready:
 }
 
 export const DRAWN = `document.querySelector(".findings:not(.stale) .charts canvas[aria-label^=Volcano]")`;
+
+/** A job has shown its progress, and no longer does. */
+export const FINISHED = `(globalThis.wasBusy ||= document.querySelector(".progress")) && !document.querySelector(".progress")`;
 
 export async function timeJobs(browser, jobs) {
   table(
@@ -142,20 +146,34 @@ export async function timeInteractions(browser, { title, files }) {
   for (const [action, act] of Object.entries(actions))
     row(action, ms(await median(() => timeOnPage(page, act, DRAWN))), 100);
   await page.click("Save and share");
-const saving = await median(() => timeOnPage(page, () => page.download("Save the analysis"), `!document.querySelector(".progress")`));
-row("Save the analysis", ms(saving), "");
-const saved = scratchFile("saved.hlebox", await page.download("Save the analysis"));
-const reopening = await median(async () => {
-await page.click("Start over");
-return timeOnPage(page, () => page.upload([saved]), `document.querySelector(".provenance")`);
-});
-row("Open it again, and check it", ms(reopening), "");
-const frames = [];
-for (const lesson of ["worlds", "reference", "zeros", "bias", "regression", "centres", "pairs", "thousand"]) {
-await page.go(`learn/${lesson}`);
-await page.tab.focus(".knobs input");
-frames.push(await median(() => timeOnPage(page, () => page.tab.keyboard.press(round++ % 2 ? "ArrowLeft" : "ArrowRight"), "true")));
-}
-row("Move a lesson's slider, at worst", ms(Math.max(...frames)), 33);
-await page.tab.close(); console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 4 MB)`);
+  const saving = await median(() => timeOnPage(page, () => page.download("Save the analysis"), FINISHED));
+  row("Save the analysis", ms(saving), "");
+  const saved = scratchFile("saved.hlebox", await page.download("Save the analysis"));
+  const reopening = await median(async () => {
+    await page.click("Start over");
+    return timeOnPage(page, () => page.upload([saved]), `document.querySelector(".provenance")`);
+  });
+  row("Open it again, and check it", ms(reopening), "");
+  const frames = [];
+  for (const lesson of [
+    "worlds",
+    "reference",
+    "zeros",
+    "bias",
+    "regression",
+    "centres",
+    "pairs",
+    "thousand",
+  ]) {
+    await page.go(`learn/${lesson}`);
+    await page.tab.focus(".knobs input");
+    frames.push(
+      await median(() =>
+        timeOnPage(page, () => page.tab.keyboard.press(round++ % 2 ? "ArrowLeft" : "ArrowRight"), "true"),
+      ),
+    );
+  }
+  row("Move a lesson's slider, at worst", ms(Math.max(...frames)), 33);
+  await page.tab.close();
+  console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 4 MB)`);
 }

@@ -1,4 +1,4 @@
-"""What a skilled user would write in Python. Prints the median of five timings, in milliseconds, or one if it is long.
+"""What a skilled user would write in Python. Prints milliseconds: the median of five, or one long run.
 
 python peers.py PEER ARGUMENT...
 """

@@ -19,8 +19,11 @@ pub fn sizes(mut pools: [Vec<f64>; 2], random: &mut Stream) -> (f64, [f64; 6]) {
         first.into_iter().zip(pools[less].partial_shuffle(random, drawn).0).map(|(a, b)| a - *b).collect()
     };
     let mut between = differences([1, 0]);
-    let mut within: Vec<f64> =
-        differences([0, 0]).into_iter().zip(differences([1, 1])).map(|(a, b)| a.abs().max(b.abs())).collect();
+    let mut within: Vec<f64> = differences([0, 0])
+        .into_iter()
+        .zip(differences([1, 1]))
+        .map(|(a, b)| if a.abs() < b.abs() { b.abs() } else { a.abs() })
+        .collect();
     let mut ratios: Vec<f64> = between
         .iter()
         .zip(&within)

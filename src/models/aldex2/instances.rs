@@ -13,6 +13,7 @@ use crate::numeric::random::{Purpose, Stream, stream};
 use crate::numeric::vector::{add_scaled, standardise};
 
 const PRIOR: f64 = 0.5;
+const LEAST_DRAW: f64 = 1e-24;
 /// So many draws can be multiplied within the range of a float, and then need one log between them.
 const FACTORS_PER_LOG: usize = 12;
 
@@ -75,7 +76,7 @@ impl<'a> Instances<'a> {
                 Ok(gamma) if count > 0.0 => own.for_each(|draw| *draw = gamma.sample(&mut random)),
                 // Half a squared normal has the shape one half, at a fraction of the cost.
                 _ => own.for_each(|draw| {
-                    *draw = (random.sample::<f64, _>(StandardNormal).powi(2) / 2.0).max(1e-24)
+                    *draw = random.sample::<f64, _>(StandardNormal).powi(2) / 2.0 + LEAST_DRAW
                 }),
             }
         }

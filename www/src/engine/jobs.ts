@@ -33,8 +33,8 @@ export async function withStudy<T>(inputs: Inputs, job: Job, task: Task<T>): Pro
 
 export interface Analysis {
   results: Results;
-  /** Adds the chance count to the results. */
-  countChance(job: Job): Promise<void>;
+  /** Adds the chance count and the quartiles to the results. */
+  complete(job: Job): Promise<void>;
 }
 
 export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
@@ -72,20 +72,15 @@ export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Ana
     throw error;
   }
   const results = gathering.finish();
-  return {
-    results,
-    countChance: async (job) => {
-      if (fits.length === 0) await countChance(results, batches, job);
-    },
-  };
+  return { results, complete: (job) => complete(results, batches, job) };
 }
 
-async function countChance(results: Results, batches: Uint8Array[], job: Job): Promise<void> {
-  const tallies: number[][] = [];
+async function complete(results: Results, batches: Uint8Array[], job: Job): Promise<void> {
+  const followUps: Uint8Array[] = [];
   let done = 0;
   await forEach(batches, job.signal, async (api, batch, index) => {
-    tallies[index] = [...(await api.shuffleBatch(batch))];
-    job.report("Shuffling labels for the chance count", ++done / batches.length);
+    followUps[index] = await api.followUpBatch(batch);
+    job.report("Finishing the checks", ++done / batches.length);
   });
-  results.setChance(Uint32Array.from(tallies.flat()));
+  results.complete(followUps);
 }

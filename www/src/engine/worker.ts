@@ -5,6 +5,7 @@ import { expose, transfer } from "comlink";
 import {
   type Choices,
   type Contrast,
+  followUpBatch,
   initSync,
   isSaved,
   type Level,
@@ -22,7 +23,6 @@ import {
   type SlicedFile,
   type Spec,
   type Subsets,
-  shuffleBatch,
   Workspace,
 } from "../../pkg/hlebox";
 
@@ -149,8 +149,9 @@ const api = {
   /** Seconds on one worker. */
   estimate(simulation: Simulation): number {
     // The first run is slow, as the browser has yet to optimise the code.
-probeSimulation(simulation);
-const start = performance.now(); return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
+    probeSimulation(simulation);
+    const start = performance.now();
+    return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
   },
 
   kinship: (spec: Spec) => workspace.kinship(spec),
@@ -160,7 +161,7 @@ const start = performance.now(); return (probeSimulation(simulation) * (performa
   efficiencies: (confidence: number, seed: number) => workspace.efficiencies(confidence, seed),
 
   runBatch,
-  shuffleBatch,
+  followUpBatch,
 };
 
 export type WorkerApi = typeof api;

@@ -79,7 +79,7 @@ export async function runAnalysis(job: Job, isSettled = false): Promise<void> {
     await new Promise((resolve) =>
       document.hidden ? resolve(0) : requestAnimationFrame(() => setTimeout(resolve)),
     );
-    await analysis.countChance(job);
+    await analysis.complete(job);
     summary.value = results.value?.summary();
   } catch (error) {
     if (job.signal.aborted || !isRefusal(error)) throw error;
