@@ -108,6 +108,12 @@ impl Rediscovery {
         1 + self.subsets.sizes.len() * self.subsets.runs
     }
 
+    /// Forgets the values, and keeps what it takes to score the pieces.
+    pub fn lighten(&mut self) {
+        (self.values, self.outline.filtered) = (Vec::new(), Vec::new());
+        self.models.iter_mut().for_each(|model| model.fits.clear());
+    }
+
     pub fn features_of(&self, caller: Caller) -> &[Feature] {
         self.models
             .iter()

@@ -40,6 +40,16 @@ impl Experiment {
         }
     }
 
+    /// Drops the bulk of what only [`Self::run`] needs.
+    pub fn lighten(&mut self) {
+        match self {
+            Self::Rediscovery(own) => own.lighten(),
+            Self::Beta(own) => own.community.lighten(),
+            Self::Separability(own) => own.0.lighten(),
+            Self::Simulation(_) | Self::Power(_) => {}
+        }
+    }
+
     /// From whichever pieces are done.
     pub fn exhibit(&self, done: &[Piece]) -> Exhibit {
         match self {

@@ -26,6 +26,11 @@ pub const SAMPLES: Limit = Limit { most: 200_000, unit: "samples" };
 /// Before the orientation is known, either side may be the features.
 pub const ROWS: Limit = Limit { most: FEATURES.most, unit: "rows" };
 pub const COLUMNS: Limit = Limit { most: FEATURES.most + 100, unit: "columns" };
+/// A tab has 4 GB to address, and holds each value several times over.
+pub const VALUES: Limit = Limit {
+    most: if cfg!(target_arch = "wasm32") { 25_000_000 } else { u64::MAX },
+    unit: "values that are not zero in a browser tab (the hlebox command takes more)",
+};
 pub const MOCK_TAXA: Limit = Limit { most: 150, unit: "taxa in the mock communities" };
 pub const TEXT_CELLS: Limit = Limit { most: 30_000_000, unit: "cells of metadata or taxonomy" };
 

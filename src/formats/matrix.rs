@@ -87,13 +87,14 @@ impl Matrix {
     /// # Errors
     /// Fails on a missing ID or a repeated sample.
     pub fn orient(self, samples_in: Axis, notes: &mut Vec<Note>) -> Result<Oriented, ReadError> {
+        limits::VALUES.check(self.values.values().len())?;
         let (features, samples, values, across) = match samples_in {
             Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
             Axis::Rows => (self.columns, self.rows, self.values.transposed(), Axis::Columns),
         };
         let feature_totals: Vec<f64> = (0..values.height()).map(|row| values.row_total(row)).collect();
         let mut feature_order = without_totals(&features, &feature_totals, notes);
-        let mut sample_order = without_totals(&samples, &values.column_totals(0..values.height()), notes);
+        let mut sample_order = without_totals(&samples, &values.totals(), notes);
         limits::FEATURES.check(feature_order.len())?;
         limits::SAMPLES.check(sample_order.len())?;
         if feature_order.is_empty() || sample_order.is_empty() {

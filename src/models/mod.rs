@@ -27,7 +27,7 @@ impl Counts {
     }
 
     fn totals(&self) -> Vec<f64> {
-        self.0.column_totals(0..self.0.height())
+        self.0.totals()
     }
 }
 
@@ -81,7 +81,7 @@ impl Fit {
     #[must_use]
     pub fn among(&self, samples: &[usize]) -> Self {
         Self {
-            counts: Counts(self.counts.0.gather((0..self.features()).map(|row| [row]), samples)),
+            counts: Counts(self.counts.0.some_columns(samples)),
             variables: self.variables.iter().map(|variable| variable.among(samples)).collect(),
             loads: self.loads.as_ref().map(|loads| samples.iter().map(|&sample| loads[sample]).collect()),
             ..*self

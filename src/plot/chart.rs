@@ -137,7 +137,7 @@ fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
 
 /// Each feature's values by their percentile among its own, so that rare and common features show alike.
 fn heat(report: &Report, features: &[usize]) -> Grid {
-    const MOST_COLUMNS: usize = 300;
+    const MOST_COLUMNS: usize = 150;
     let [tests, references] = report.outline.layout.sizes();
     let step = (tests + references).div_ceil(MOST_COLUMNS);
     let groups = [(Direction::Reference, tests..tests + references), (Direction::Test, 0..tests)]

@@ -153,13 +153,12 @@ impl Community {
             let before: Vec<f64> = indices.iter().map(|&sample| sizes[sample]).collect();
             thin(&all.members, &mut composition, [&before, &vec![depth; before.len()]], seed);
         }
-        let (mut features, mut values, [whole]) = (Vec::new(), Sparse::new(indices.len()), composition);
-        for (row, feature) in whole.features.into_iter().enumerate() {
-            if whole.values.cells(row).len() > 0 && !is_remainder(&feature.name) {
-                values.push_row(whole.values.cells(row));
-                features.push(feature);
-            }
-        }
+        let [Composition { features, values, .. }] = composition;
+        let is_seen =
+            |(row, feature): &(usize, Feature)| values.cells(*row).len() > 0 && !is_remainder(&feature.name);
+        let (rows, features): (Vec<usize>, Vec<Feature>) =
+            features.into_iter().enumerate().filter(is_seen).unzip();
+        let values = values.some_rows(&rows);
         let compared = |Chosen { selection, arrangement, .. }: &Chosen| {
             let unit = |unit: &[Member]| {
                 unit.iter().filter_map(|member| indices.binary_search(&member.sample).ok()).collect()
@@ -194,9 +193,14 @@ impl Community {
         })
     }
 
+    /// Forgets the table, and keeps what it takes to word and draw results.
+    pub fn lighten(&mut self) {
+        (self.features, self.values) = (Vec::new(), Sparse::new(self.samples.len()));
+    }
+
     /// A row for each sample.
     pub fn shares(&self) -> Sparse {
-        let (mut shares, totals) = (self.values.clone(), self.values.column_totals(0..self.values.height()));
+        let (mut shares, totals) = (self.values.clone(), self.values.totals());
         shares.update(|sample, value| value / totals[sample]);
         shares.transposed()
     }

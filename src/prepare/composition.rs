@@ -22,13 +22,13 @@ impl Composition {
             .into_iter()
             .map(|Aggregate { name, lineage, rows }| (Feature { name, lineage, rank }, rows))
             .unzip();
-        Self { rank, features, rows, totals: values.column_totals(0..values.height()), values }
+        Self { rank, features, rows, totals: values.totals(), values }
     }
 
     /// Changes each value, and the totals with them.
     pub fn rescale(&mut self, change: impl Fn(usize, f64) -> f64) {
         self.values.update(change);
-        self.totals = self.values.column_totals(0..self.values.height());
+        self.totals = self.values.totals();
     }
 
     /// Divides each row of the table by its efficiency, and brings each sample back to its former total.
@@ -49,8 +49,7 @@ impl Composition {
                 (place, value * (after / before))
             }));
         }
-        let [former, new] =
-            [&self.values, &calibrated].map(|values| values.column_totals(0..values.height()));
+        let [former, new] = [&self.values, &calibrated].map(|values| values.totals());
         calibrated.update(|place, value| value * former[place] / new[place]);
         self.values = calibrated;
     }

@@ -39,7 +39,7 @@ pub use self::values::{LogRatio, Observed, Values};
 use crate::numeric::text::{counted, grouped};
 use crate::stats::Layout;
 use crate::study::taxonomy::{is_remainder, is_unclassified, short_name};
-use crate::study::{Kind, Note, Rank, Sparse, Study};
+use crate::study::{Kind, Note, Rank, Study};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
@@ -128,18 +128,18 @@ fn finish(
     for (Composition { features: candidates, values, .. }, counted) in
         compositions.iter().zip(pool.unwrap_or(&compositions))
     {
-        let mut rows = Sparse::new(values.width());
+        let mut rows = Vec::new();
         for (row, feature) in candidates.iter().enumerate() {
             let is_denominator = scaling.denominator.as_ref().is_some_and(|own| own.feature == *feature);
             match is_denominator.then_some(Filtered::Denominator).or(filter(counted, row, recipe, signed)) {
                 Some(reason) => filtered.push((feature.clone(), reason)),
                 None => {
                     features.push(feature.clone());
-                    rows.push_row(values.cells(row));
+                    rows.push(row);
                 }
             }
         }
-        kept.push(rows);
+        kept.push(values.some_rows(&rows));
     }
     if features.is_empty() {
         return Err(PrepareError::NoFeatures(filtered.len()));

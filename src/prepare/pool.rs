@@ -46,11 +46,9 @@ pub fn prepare_pooled(
         finish(chosen, compositions, recipe, Some(&pool))
     };
     let tested = |composition: &Composition| {
-        let mut values = Sparse::new(samples.len());
         let rows =
             (0..composition.features.len()).filter(|&row| filter(composition, row, recipe, false).is_none());
-        rows.for_each(|row| values.push_row(composition.values.cells(row)));
-        values
+        composition.values.some_rows(&rows.collect::<Vec<_>>())
     };
     let values = pool.iter().map(tested).collect();
     Ok((

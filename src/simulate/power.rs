@@ -50,12 +50,11 @@ impl Power {
             .sort_by_key(|&sample| (community.samples[sample].subject, community.samples[sample].group));
         independent
             .dedup_by_key(|sample| (community.samples[*sample].subject, community.samples[*sample].group));
-        let values = community.values.gather((0..community.values.height()).map(|row| [row]), &independent);
+        let values = community.values.some_columns(&independent);
         let is_tested = |&row: &usize| {
             values.cells(row).len() as f64 >= (spec.recipe.min_prevalence * independent.len() as f64).max(1.0)
         };
-        let mut tested = Sparse::new(independent.len());
-        (0..values.height()).filter(is_tested).for_each(|row| tested.push_row(values.cells(row)));
+        let tested = values.some_rows(&(0..values.height()).filter(is_tested).collect::<Vec<_>>());
 
         let most = independent.len() / 2;
         if planting.sizes.is_empty() {
@@ -76,7 +75,7 @@ impl Power {
             ),
             ((1..=10_000).contains(&planting.runs), "there can be 1 to 10,000 runs"),
         ])?;
-        let (totals, has_reads) = (values.column_totals(0..values.height()), study.kind == Kind::Counts);
+        let (totals, has_reads) = (values.totals(), study.kind == Kind::Counts);
         Ok(Self {
             planting,
             rank: community.rank,

@@ -16,6 +16,33 @@ impl Sparse {
         Self { width, starts: vec![0], columns: Vec::new(), values: Vec::new() }
     }
 
+    pub fn with_room(width: usize, cells: usize) -> Self {
+        Self { columns: Vec::with_capacity(cells), values: Vec::with_capacity(cells), ..Self::new(width) }
+    }
+
+    /// A copy of some of the rows.
+    #[must_use]
+    pub fn some_rows(&self, rows: &[usize]) -> Self {
+        let mut some = Self::with_room(self.width, rows.iter().map(|&row| self.cells(row).len()).sum());
+        for (columns, values) in rows.iter().map(|&row| self.row(row)) {
+            some.columns.extend_from_slice(columns);
+            some.values.extend_from_slice(values);
+            some.end_row();
+        }
+        some
+    }
+
+    /// Every row, with only the given columns, in their order.
+    #[must_use]
+    pub fn some_columns(&self, columns: &[usize]) -> Self {
+        self.gather((0..self.height()).map(|row| [row]), columns)
+    }
+
+    /// Each column's sum over all rows.
+    pub fn totals(&self) -> Vec<f64> {
+        self.column_totals(0..self.height())
+    }
+
     /// Adds a cell to the row being built, unless it is zero.
     #[inline]
     pub fn push(&mut self, column: u32, value: f64) {
@@ -111,9 +138,7 @@ impl Sparse {
         columns.iter().enumerate().for_each(|(slot, &column)| slots[column] = slot);
         let mut sums = vec![0.0; spare + 1];
         let mut filled = vec![0_u64; spare / 64 + 1];
-        let mut gathered = Self::new(spare);
-        gathered.columns.reserve(self.values.len());
-        gathered.values.reserve(self.values.len());
+        let mut gathered = Self::with_room(spare, self.values.len());
         for group in groups {
             for &row in group.as_ref() {
                 for (column, value) in self.cells(row) {

@@ -1,5 +1,6 @@
 //! Experiments and comparisons, which the page puts together as the workers report.
 
+use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -8,6 +9,13 @@ use super::{Fallible, each_to_ts, pack, unpack};
 use crate::analysis::{Caller, Spec};
 use crate::exhibit::{self, Exhibit, Experiment, Piece};
 use crate::simulate::Simulation;
+
+/// Whole for the workers, then lightened for the page.
+pub fn packed(mut experiment: Experiment) -> Fallible<Vec<Uint8Array>> {
+    let whole = pack(&experiment)?[..].into();
+    experiment.lighten();
+    Ok(vec![whole, pack(&experiment)?[..].into()])
+}
 
 /// A worker runs its pieces; the page takes them in.
 #[wasm_bindgen]
@@ -100,12 +108,11 @@ pub fn paper_table(table: usize) -> Fallible<Ts<Simulation>> {
     Ok(Simulation::of_table(table, Spec::default().seed).into_ts()?)
 }
 
-/// A packed experiment.
 #[wasm_bindgen(js_name = packSimulation)]
-pub fn pack_simulation(simulation: Ts<Simulation>) -> Fallible<Vec<u8>> {
+pub fn pack_simulation(simulation: Ts<Simulation>) -> Fallible<Vec<Uint8Array>> {
     let simulation = simulation.to_rust()?;
     simulation.check()?;
-    pack(&Experiment::Simulation(simulation))
+    packed(Experiment::Simulation(simulation))
 }
 
 /// How many times as long as this call the simulation would take.

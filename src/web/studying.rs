@@ -1,10 +1,12 @@
 //! What the worker that holds the study makes of it: exhibits, and packed experiments for the pool.
 
+use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::Fallible;
+use super::experiment::packed;
 use super::workspace::Workspace;
-use super::{Fallible, pack};
 use crate::analysis::rediscovery::{Rediscovery, Subsets};
 use crate::analysis::{Spec, community};
 use crate::diversity::Metric;
@@ -16,19 +18,24 @@ use crate::study::Rank;
 
 #[wasm_bindgen]
 impl Workspace {
-    pub fn rediscovery(&self, spec: Ts<Spec>, subsets: Ts<Subsets>) -> Fallible<Vec<u8>> {
-        pack(&Experiment::Rediscovery(
+    pub fn rediscovery(&self, spec: Ts<Spec>, subsets: Ts<Subsets>) -> Fallible<Vec<Uint8Array>> {
+        packed(Experiment::Rediscovery(
             Rediscovery::new(self.study()?, &spec.to_rust()?, subsets.to_rust()?)?.into(),
         ))
     }
 
-    pub fn power(&self, spec: Ts<Spec>, planting: Ts<Planting>) -> Fallible<Vec<u8>> {
-        pack(&Experiment::Power(Power::new(self.study()?, &spec.to_rust()?, planting.to_rust()?)?))
+    pub fn power(&self, spec: Ts<Spec>, planting: Ts<Planting>) -> Fallible<Vec<Uint8Array>> {
+        packed(Experiment::Power(Power::new(self.study()?, &spec.to_rust()?, planting.to_rust()?)?))
     }
 
-    pub fn beta(&self, spec: Ts<Spec>, metric: Ts<Metric>, colour_by: Option<String>) -> Fallible<Vec<u8>> {
+    pub fn beta(
+        &self,
+        spec: Ts<Spec>,
+        metric: Ts<Metric>,
+        colour_by: Option<String>,
+    ) -> Fallible<Vec<Uint8Array>> {
         let (study, spec) = (self.study()?, spec.to_rust()?);
-        pack(&Experiment::Beta(
+        packed(Experiment::Beta(
             Beta::new(
                 study,
                 community(study, &spec)?,
@@ -40,8 +47,8 @@ impl Workspace {
         ))
     }
 
-    pub fn separability(&self, spec: Ts<Spec>) -> Fallible<Vec<u8>> {
-        pack(&Experiment::Separability(Separability::new(community(self.study()?, &spec.to_rust()?)?)?))
+    pub fn separability(&self, spec: Ts<Spec>) -> Fallible<Vec<Uint8Array>> {
+        packed(Experiment::Separability(Separability::new(community(self.study()?, &spec.to_rust()?)?)?))
     }
 
     pub fn alpha(&self, spec: Ts<Spec>) -> Fallible<Ts<Exhibit>> {

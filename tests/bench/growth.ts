@@ -12,7 +12,7 @@ const LONGEST = 30_000;
 const COMMANDS = {
   Read: "inspect",
   "HLE-CI": "analyze",
-  Rarefied: "analyze --rarefy 20",
+  Rarefied: "analyze --rarefy 100 --min-prevalence 0",
   Paired: "analyze --pair Pair",
   Stratified: "analyze --stratify Site",
   Repeated: "analyze --subject Unit",

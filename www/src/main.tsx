@@ -1,4 +1,6 @@
 import { render } from "preact";
+import { compiled } from "./engine/core";
+import { warmUp } from "./views/charts/files";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/shell.css";
@@ -21,3 +23,9 @@ if (carried) addFiles([carried]);
 addEventListener("beforeunload", (event) => {
   if (isUnsaved.value && !isExample.value) event.preventDefault();
 });
+
+// The first chart costs the browser its fonts and the core its drawing code, so one is drawn before it is needed.
+void compiled.then(
+  () => setTimeout(warmUp),
+  () => undefined,
+);

@@ -18,7 +18,7 @@ const NO_VALUE: &str = "No value";
 
 #[derive(Serialize, Deserialize)]
 pub struct Beta {
-    community: Community,
+    pub(in crate::exhibit) community: Community,
     phylogeny: Option<Phylogeny>,
     metrics: Vec<Metric>,
     /// The legend, and each sample's entry in it.

@@ -10,6 +10,7 @@ use crate::prepare::{PrepareError, Rarefy};
 use crate::study::{Rank, Study};
 
 const MOST_TAXA: usize = 11;
+const MOST_LISTED: usize = 2000;
 
 /// By default at the analysis's rank, or else by phylum.
 ///
@@ -86,8 +87,15 @@ pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exh
     };
     exhibit.add_sheet(
         "composition",
-        "Mean shares",
-        Sheet::new(["feature"].into_iter().chain(groups.iter().map(String::as_str)), taxa.iter().map(row)),
+        if taxa.len() > MOST_LISTED {
+            format!("Mean shares of the {MOST_LISTED} most abundant")
+        } else {
+            "Mean shares".to_owned()
+        },
+        Sheet::new(
+            ["feature"].into_iter().chain(groups.iter().map(String::as_str)),
+            taxa.iter().take(MOST_LISTED).map(row),
+        ),
     );
     Ok(exhibit)
 }

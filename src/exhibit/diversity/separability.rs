@@ -18,7 +18,7 @@ const MOST_SINGLY: usize = 500;
 const FOLDS: usize = 8;
 
 #[derive(Serialize, Deserialize)]
-pub struct Separability(Community);
+pub struct Separability(pub(in crate::exhibit) Community);
 
 impl Separability {
     /// # Errors
@@ -48,7 +48,7 @@ impl Separability {
                 % if samples.len() > MOST_SINGLY { FOLDS } else { usize::MAX }
         };
         let folds: Vec<usize> = samples.iter().map(&mut fold_of).collect();
-        let values = community.values.gather((0..community.values.height()).map(|row| [row]), &samples);
+        let values = community.values.some_columns(&samples);
         let squares = aitchison(&values, community.offset(1.0)).squared();
         let (mut classifier, mut scores) = (Classifier::new(&squares, &is_test), vec![Vec::new(); 2]);
         for fold in (piece % PARTS..=folds.iter().copied().max().unwrap_or(0)).step_by(PARTS) {

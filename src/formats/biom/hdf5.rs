@@ -35,14 +35,16 @@ impl File {
     fn read(&self) -> Result<Vec<Item>, ReadError> {
         let (rows, columns) = (self.side("observation")?, self.side("sample")?);
         let matrix = |name: &str| {
-            self.numbers(&self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?)
+            let dataset = self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?;
+            limits::VALUES.check(dataset.num_elements().map_err(damaged)?)?;
+            self.numbers(&dataset)
         };
         let (data, indices, starts) = (matrix("data")?, matrix("indices")?, matrix("indptr")?);
         let is_whole = starts.len() == rows.ids.len() + 1 && starts.is_sorted() && starts[0] == 0.0;
         if !is_whole || indices.len() != data.len() || starts[rows.ids.len()] != data.len() as f64 {
             return Err(damaged("its matrix does not fit its IDs"));
         }
-        let mut values = Sparse::new(columns.ids.len());
+        let mut values = Sparse::with_room(columns.ids.len(), data.len());
         for row in starts.windows(2) {
             (row[0] as usize..row[1] as usize)
                 .try_for_each(|cell| push(&mut values, indices[cell], data[cell]))?;
@@ -133,7 +135,7 @@ impl File {
             Datatype::FixedPoint { size: 1, .. } | Datatype::Enum { .. } => {
                 dataset.read_raw_bytes().map(|bytes| bytes.into_iter().map(f64::from).collect())
             }
-            _ => read_as::<f64>(dataset, f64::from),
+            _ => dataset.read_array::<f64>().map(|values| values.into_raw_vec_and_offset().0),
         };
         read.map_err(damaged)
     }

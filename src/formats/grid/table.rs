@@ -83,6 +83,7 @@ impl Grid {
                 annotation.cells.push(text(column).into_owned());
             }
             limits::ROWS.check(rows.ids.len())?;
+            limits::VALUES.check(values.values().len())?;
         }
         if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| other_rows > 0) {
             notes.push(Note::warning(format!(

@@ -9,7 +9,7 @@ import type { WorkerApi } from "./worker";
 const REDRAW_INTERVAL = 300;
 
 /** The experiment that each worker has unpacked. */
-const adopted = new WeakMap<object, Uint8Array>();
+const adopted = new WeakMap<object, Uint8Array | undefined>();
 
 interface Options {
   /** Sees the finished experiment before it is freed. */
@@ -20,13 +20,13 @@ interface Options {
 
 /** Shows the exhibit as it fills in. */
 export async function conduct(
-  packed: Uint8Array,
+  [packed, light]: Uint8Array[],
   label: string,
   job: Job,
   show: (exhibit: Exhibit) => void,
   { finish, known = [] }: Options = {},
 ): Promise<Exhibit> {
-  const running = new Running(packed);
+  const running = new Running(light as Uint8Array);
   const pieces = Array.from({ length: running.pieces() }, (_, piece) => piece);
   const started = performance.now();
   let [done, nextRedraw, isOpen] = [0, started, true];

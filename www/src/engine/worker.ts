@@ -51,6 +51,15 @@ function sliced({ file, batch }: InputFile, onSlice?: (start: number, end: numbe
   return { name: file.name, size: file.size, batch, slice };
 }
 
+/** Hands its bytes over, where a plain answer would copy them. */
+const moved = <T extends Uint8Array[] | Record<string, Uint8Array | Uint8Array[]>>(packed: T): T =>
+  transfer(
+    packed,
+    Object.values(packed)
+      .flat()
+      .map((bytes) => bytes.buffer),
+  );
+
 const AGE = "age-encryption.org/";
 const PROGRESS_INTERVAL = 150;
 
@@ -115,10 +124,7 @@ const api = {
     const packed = workspace.plan(spec);
     const { outlines, batches, fits } = packed;
     packed.free();
-    return transfer(
-      { outlines, batches, fits },
-      [outlines, ...batches, ...fits].map((bytes) => bytes.buffer),
-    );
+    return moved({ outlines, batches, fits });
   },
 
   runFit(fit: Uint8Array, onProgress: (fraction: number) => void): Uint8Array {
@@ -139,11 +145,11 @@ const api = {
     return running?.run(piece);
   },
 
-  rediscovery: (spec: Spec, subsets: Subsets) => workspace.rediscovery(spec, subsets),
-  power: (spec: Spec, planting: Planting) => workspace.power(spec, planting),
+  rediscovery: (spec: Spec, subsets: Subsets) => moved(workspace.rediscovery(spec, subsets)),
+  power: (spec: Spec, planting: Planting) => moved(workspace.power(spec, planting)),
   alpha: (spec: Spec) => workspace.alpha(spec),
-  beta: (spec: Spec, metric: Metric, colourBy?: string) => workspace.beta(spec, metric, colourBy),
-  separability: (spec: Spec) => workspace.separability(spec),
+  beta: (spec: Spec, metric: Metric, colourBy?: string) => moved(workspace.beta(spec, metric, colourBy)),
+  separability: (spec: Spec) => moved(workspace.separability(spec)),
   composition: (spec: Spec, rank: Rank) => workspace.composition(spec, rank),
 
   /** Seconds on one worker. */

@@ -1,8 +1,8 @@
 // A chart as files, always in the light theme and of the chosen width, whatever the window.
 
-import { withResolution } from "../../engine/core";
+import { lessonState, withResolution } from "../../engine/core";
 import { figureWidth } from "../../state/view";
-import type { Drawable } from "./drawable";
+import { type Drawable, figureOf } from "./drawable";
 
 const DOTS_PER_INCH = 300;
 const PIXELS_PER_INCH = 96;
@@ -35,4 +35,8 @@ export function captionOf(drawable: Drawable): string {
   const { description } = drawing;
   drawing.free();
   return description;
+}
+
+export function warmUp(): void {
+  for (const { content } of lessonState("worlds", []).view.exhibit.figures) captionOf(figureOf(content));
 }

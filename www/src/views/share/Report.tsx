@@ -1,5 +1,6 @@
-import { useMemo } from "preact/hooks";
 import type { Results, Summary } from "../../engine/core";
+import type { Job } from "../../engine/jobs";
+import { useJob } from "../../state/job";
 import { notes } from "../../state/saved";
 import { activeQuery, figureWidth } from "../../state/view";
 import { chartOf } from "../charts/drawable";
@@ -9,19 +10,31 @@ import { grouped, rankName } from "../parts/words";
 
 const MOST_ROWS = 200;
 
+interface Pictured {
+  name: string;
+  caption: string;
+  source: string;
+}
+
+/** One chart to a task, so that the page stays responsive. */
+async function picture(results: Results, job: Job, show: (charts: Pictured[]) => void): Promise<Pictured[]> {
+  let charts: Pictured[] = [];
+  job.report("Drawing the report");
+  for (const { name, chart } of results.standardCharts()) {
+    await new Promise((resolve) => setTimeout(resolve));
+    job.signal.throwIfAborted();
+    const drawable = chartOf(results, chart);
+    const source = URL.createObjectURL(new Blob([drawable.svg(chartWidth())], { type: "image/svg+xml" }));
+    charts = [...charts, { name, caption: captionOf(drawable), source }];
+    show(charts);
+  }
+  return charts;
+}
+
 /** What is printed. Its charts are the very files that are exported. */
 export function Report({ results, summary: { headline } }: { results: Results; summary: Summary }) {
-  const charts = useMemo(
-    () =>
-      results.standardCharts().map(({ name, chart }) => {
-        const drawable = chartOf(results, chart);
-        return {
-          name,
-          caption: captionOf(drawable),
-          source: `data:image/svg+xml,${encodeURIComponent(drawable.svg(chartWidth()))}`,
-        };
-      }),
-    [results, figureWidth.value],
+  const { value: charts = [] } = useJob<Pictured[]>("report", [results, figureWidth.value], (job, show) =>
+    picture(results, job, show),
   );
   const { adjustment } = activeQuery.value;
   const markers = results.select({ ...activeQuery.value, search: "", rank: undefined, show: "markers" });
@@ -44,7 +57,7 @@ export function Report({ results, summary: { headline } }: { results: Results; s
       <p class="written methods">{results.methods()}</p>
       {charts.map(({ name, caption, source }, index) => (
         <figure key={name}>
-          <img src={source} alt={`The ${name} chart`} />
+          <img src={source} onLoad={() => URL.revokeObjectURL(source)} alt={`The ${name} chart`} />
           <figcaption>
             <strong>Figure {index + 1}.</strong> {caption}
           </figcaption>
