@@ -23,7 +23,6 @@ pub struct Batch {
     pub(super) values: Values,
     layout: Layout,
     nature: Nature,
-    confidence: f64,
     shuffle_seed: Option<u32>,
 }
 
@@ -45,23 +44,22 @@ impl Batch {
             values,
             layout: outline.layout.clone(),
             nature: Nature::of(outline),
-            confidence: spec.confidence,
+
             shuffle_seed: (spec.method == Method::Hle).then_some(spec.seed),
         };
         values.split(BATCH_VALUES.max(VALUES_PER_SAMPLE * outline.members.len())).map(batch).collect()
     }
 
-    pub fn run(&self) -> Vec<FeatureResult> {
-        let tester = Tester::new(&self.layout, self.nature, self.confidence);
+    /// The level is given here, so that another level needs no new plan.
+    pub fn run(&self, confidence: f64) -> Vec<FeatureResult> {
+        let tester = Tester::new(&self.layout, self.nature, confidence);
         (0..self.values.features()).map(|row| tester.run(&self.values.feature(row))).collect()
     }
 
     /// The slower part, which the first charts can do without. A model has no chance count.
-    pub fn follow_up(&self) -> FollowUp {
-        let (rule, shuffles) = (
-            self.layout.rule(self.confidence),
-            self.shuffle_seed.map(|seed| Shuffles::new(&self.layout, seed)),
-        );
+    pub fn follow_up(&self, confidence: f64) -> FollowUp {
+        let (rule, shuffles) =
+            (self.layout.rule(confidence), self.shuffle_seed.map(|seed| Shuffles::new(&self.layout, seed)));
         let (mut markers, mut described) = ([0; SHUFFLES], Vec::new());
         for observed in (0..self.values.features()).map(|row| self.values.feature(row)) {
             shuffles

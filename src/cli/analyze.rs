@@ -133,8 +133,11 @@ fn write_folder(
 pub fn analyze(study: &Study, spec: &Spec) -> Result<Analysis, PrepareError> {
     let plan = Plan::new(study, spec)?;
     let progress = progress_bar(plan.batches.len() + plan.fits.len());
-    let done =
-        plan.batches.par_iter().map(|batch| (batch.run(), batch.follow_up())).inspect(|_| progress.inc(1));
+    let done = plan
+        .batches
+        .par_iter()
+        .map(|batch| (batch.run(spec.confidence), batch.follow_up(spec.confidence)))
+        .inspect(|_| progress.inc(1));
     let (results, follow_ups): (Vec<_>, Vec<_>) = done.unzip();
     let outcomes: Vec<Outcome> =
         plan.fits.par_iter().map(|fit| Outcome::of(fit, &|_| ())).inspect(|_| progress.inc(1)).collect();

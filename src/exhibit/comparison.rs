@@ -51,6 +51,7 @@ impl Comparison {
         let (any, all) = (overlaps.values().sum(), overlaps.get(&vec![true; rules]).copied().unwrap_or(0));
         let lead = match rules {
             0 => return Exhibit { notes: self.notes.clone(), ..Exhibit::new("No method gave a result.") },
+            _ if any == 0 => "No rule finds a marker.".to_owned(),
             1 => format!("{} by {}.", counted(any, "marker"), calls.labels[0]),
             _ => format!(
                 "{} by at least one of {rules} rules, {} by all.",

@@ -65,9 +65,9 @@ fn view(knobs: &Knobs) -> View {
     let grid = Grid {
         rows: cases
             .iter()
-            .map(|case| (format!("Case at {case}"), controls.map(|control| tile(case - control)).into()))
+            .map(|case| (format!("Case {case}"), controls.map(|control| tile(case - control)).into()))
             .collect(),
-        headings: controls.map(|control| (format!("Control\nat {control}"), 1)).into(),
+        headings: controls.map(|control| (format!("less {control}"), 1)).into(),
         reach: 20.0,
         title: "The bounds are framed".into(),
         description: format!("Each case less each control. {}", exhibit.lead),

@@ -1,6 +1,6 @@
 //! Every compared sample with every feature of one rank: what diversity is measured on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -229,14 +229,16 @@ fn notes(chosen: &[Chosen], depth: Option<f64>, kind: Kind) -> Vec<Note> {
             "The table holds no counts, so it cannot be rarefied: a deeper sample may look richer.",
         ),
     }];
+    let mut by_reason = BTreeMap::<&str, BTreeSet<&str>>::new();
     for lost in chosen.iter().flat_map(|chosen| &chosen.selection.left_out) {
-        let note = Note::warning(format!(
-            "Left out, as they {}: {} ({}).",
-            lost.reason,
-            counted(lost.samples.len(), "sample"),
-            some_of(&lost.samples)
-        ));
-        notes.extend((!notes.contains(&note)).then_some(note));
+        by_reason.entry(&lost.reason).or_default().extend(lost.samples.iter().map(String::as_str));
+    }
+    for (reason, samples) in by_reason {
+        notes.push(Note::warning(format!(
+            "Left out, as they {reason}: {} ({}).",
+            counted(samples.len(), "sample"),
+            some_of(&Vec::from_iter(samples))
+        )));
     }
     notes
 }

@@ -187,8 +187,8 @@ pub struct Named {
 }
 
 #[wasm_bindgen(js_name = runBatch)]
-pub fn run_batch(batch: &[u8]) -> Fallible<Vec<u8>> {
-    pack(&unpack::<Batch>(batch)?.run())
+pub fn run_batch(batch: &[u8], confidence: f64) -> Fallible<Vec<u8>> {
+    pack(&unpack::<Batch>(batch)?.run(confidence))
 }
 
 #[wasm_bindgen(js_name = runFit)]
@@ -197,6 +197,6 @@ pub fn run_fit(fit: &[u8], on_progress: &js_sys::Function) -> Fallible<Vec<u8>> 
 }
 
 #[wasm_bindgen(js_name = followUpBatch)]
-pub fn follow_up_batch(batch: &[u8]) -> Fallible<Vec<u8>> {
-    pack(&unpack::<Batch>(batch)?.follow_up())
+pub fn follow_up_batch(batch: &[u8], confidence: f64) -> Fallible<Vec<u8>> {
+    pack(&unpack::<Batch>(batch)?.follow_up(confidence))
 }

@@ -4,7 +4,7 @@ use crate::analysis::{Spec, community};
 use crate::cells;
 use crate::exhibit::Exhibit;
 use crate::export::{Cell, Sheet};
-use crate::numeric::text::percent;
+use crate::numeric::text::{percent, some_of};
 use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::prepare::{PrepareError, Rarefy};
 use crate::study::{Rank, Study};
@@ -46,7 +46,7 @@ pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exh
         "The most abundant {} is {}: {}.",
         community.rank.name(),
         community.features[*first].short_name(),
-        each.join(", ")
+        some_of(&each)
     ));
 
     let (shown, rest) = taxa.split_at(taxa.len().min(MOST_TAXA));

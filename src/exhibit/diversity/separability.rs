@@ -6,7 +6,7 @@ use crate::cells;
 use crate::diversity::aitchison;
 use crate::diversity::separability::{Classifier, roc};
 use crate::exhibit::{Exhibit, Piece};
-use crate::numeric::text::significant;
+use crate::numeric::text::{significant, some_of};
 use crate::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
 use crate::prepare::{Community, Compared, PrepareError};
 use crate::study::Note;
@@ -81,7 +81,7 @@ impl Separability {
                 corners.into_iter().map(|[x, y]| Dot::at(x, y)),
             ));
             areas.push(format!(
-                "{} for {groups}{}",
+                "{}{} for {groups}",
                 significant(area, 3),
                 if area <= 0.5 { " (no better than chance)" } else { "" }
             ));
@@ -90,7 +90,7 @@ impl Separability {
         if areas.is_empty() {
             return Exhibit::new("Fitting the classifier.");
         }
-        let mut exhibit = Exhibit::new(format!("Held-out samples give an AUC of {}.", areas.join(", ")));
+        let mut exhibit = Exhibit::new(format!("Held-out samples give an AUC of {}.", some_of(&areas)));
         let has_folds = self.0.contrasts.iter().any(|compared| compared.units.concat().len() > MOST_SINGLY);
         let held_out = if has_folds {
             format!("Past {MOST_SINGLY} samples, whole subjects are held out in {FOLDS} folds")

@@ -16,6 +16,7 @@ let held: { inputs: Inputs; generation: number } | undefined;
 
 export async function read(inputs: Inputs, job: Job): Promise<Reading> {
   job.report("Reading the files");
+  planned = undefined;
   held = { inputs, generation: lead.generation };
   const onProgress = proxy((fraction: number) => job.report("Reading the files", fraction));
   const reading = await lead.run((api) => api.read(inputs, onProgress));
@@ -31,6 +32,20 @@ export async function withStudy<T>(inputs: Inputs, job: Job, task: Task<T>): Pro
   return answer;
 }
 
+type Plan = ReturnType<WorkerApi["plan"]>;
+
+let planned: { inputs: Inputs; key: string; plan: Plan } | undefined;
+
+/** The HLE-CI's plan does not depend on the level, so the last one serves again. */
+async function plan(inputs: Inputs, spec: Spec, job: Job): Promise<Plan> {
+  const key = JSON.stringify(spec.method === "hle" ? { ...spec, confidence: 0 } : spec);
+  if (planned?.inputs === inputs && planned.key === key) return planned.plan;
+  planned = undefined;
+  const plan = await withStudy(inputs, job, (api) => api.plan(spec));
+  planned = { inputs, key, plan };
+  return plan;
+}
+
 export interface Analysis {
   results: Results;
   /** Adds the chance count and the quartiles to the results. */
@@ -39,14 +54,14 @@ export interface Analysis {
 
 export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
   job.report("Preparing the table");
-  const { outlines, batches, fits } = await withStudy(inputs, job, (api) => api.plan(spec));
+  const { outlines, batches, fits } = await plan(inputs, spec, job);
 
   const gathering = new Gathering(spec, outlines);
   let done = 0;
   let isOpen = true;
   try {
     await forEach(batches, job.signal, async (api, batch, index) => {
-      const packed = await api.runBatch(batch);
+      const packed = await api.runBatch(batch, spec.confidence);
       if (!isOpen) return;
       gathering.add(index, batch, packed);
       job.report("Testing features", ++done / batches.length);
@@ -72,14 +87,14 @@ export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Ana
     throw error;
   }
   const results = gathering.finish();
-  return { results, complete: (job) => complete(results, batches, job) };
+  return { results, complete: (job) => complete(results, batches, spec, job) };
 }
 
-async function complete(results: Results, batches: Uint8Array[], job: Job): Promise<void> {
+async function complete(results: Results, batches: Uint8Array[], spec: Spec, job: Job): Promise<void> {
   const followUps: Uint8Array[] = [];
   let done = 0;
   await forEach(batches, job.signal, async (api, batch, index) => {
-    followUps[index] = await api.followUpBatch(batch);
+    followUps[index] = await api.followUpBatch(batch, spec.confidence);
     job.report("Finishing the checks", ++done / batches.length);
   });
   results.complete(followUps);

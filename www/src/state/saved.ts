@@ -19,6 +19,12 @@ export const isUnsaved = computed(
     session.value !== undefined && (session.value !== kept.value.session || notes.value !== kept.value.notes),
 );
 
+/** Settings are quickly made again, but notes are not. */
+export const mayDiscard = () =>
+  notes.value === kept.value.notes ||
+  notes.value === "" ||
+  confirm("Your notes are not saved. Discard them?");
+
 export function markSaved(): void {
   kept.value = { session: session.value, notes: notes.value };
 }

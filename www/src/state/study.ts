@@ -8,7 +8,7 @@ import type { InputFile, Inputs } from "../engine/worker";
 import { cancel, perform, problems } from "./activity";
 import { adoptStudy, runAnalysis, session } from "./analysis";
 import { goTo, section } from "./route";
-import { checkOpened, locked, markSaved, notes, opened } from "./saved";
+import { checkOpened, locked, markSaved, mayDiscard, notes, opened } from "./saved";
 import { resetView, tab } from "./view";
 
 const NO_CHOICES: Choices = {
@@ -96,6 +96,7 @@ const mayBeSaved = ({ name }: File) => /\.(hlebox|age|html)$/i.test(name);
 
 /** A saved analysis takes the place of whatever is loaded. */
 function openSaved(file: File): void {
+  if (!mayDiscard()) return;
   problems.value = [];
   void perform(async (job) => {
     job.report("Reading the files");
@@ -166,6 +167,7 @@ export function overrule(change: Partial<Choices>, base = inputs.value): void {
 }
 
 export function startOver(): void {
+  if (!mayDiscard()) return;
   cancel();
   pending = undefined;
   batch(() => {

@@ -1,9 +1,11 @@
 // What was read: every guess, each of which can be changed.
 
 import type { Kind, StudySummary } from "../../engine/core";
+import { opened } from "../../state/saved";
 import { inputs, overrule, overview } from "../../state/study";
 import { Check, type Option, Select } from "../parts/controls";
 import { counted, grouped, rankName } from "../parts/words";
+import { Origins } from "../share/Opened";
 import { AssignGroups } from "./AssignGroups";
 import { FileList } from "./FileList";
 import { Groupings } from "./Groupings";
@@ -36,7 +38,7 @@ export function WhatWasRead({ browse }: { browse(): void }) {
           {study && <AssignGroups key={study.sample_ids.join()} samples={study.sample_ids} />}
         </section>
       )}
-      <FileList parts={parts} />
+      {opened.value ? <Origins manifest={opened.value.manifest} /> : <FileList parts={parts} />}
       {study && (
         <div class="pair">
           <TableFacts study={study} />
@@ -63,23 +65,25 @@ function TableFacts({ study }: { study: StudySummary }) {
             ? `${counted(study.features_with_lineage, "feature")} can be summed by lineage. Ranks: ${ranks}.`
             : "It has no taxonomy; add a taxonomy file to analyse by rank."}
       </p>
-      <div class="row fields">
-        <Select
-          label="Samples are in"
-          value={study.samples_in}
-          options={[
-            ["rows", "Rows"],
-            ["columns", "Columns"],
-          ]}
-          onChange={(samplesIn) => overrule({ samplesIn })}
-        />
-        <Select
-          label="Values are"
-          value={study.kind}
-          options={KINDS}
-          onChange={(kind) => overrule({ kind })}
-        />
-      </div>
+      {!opened.value && (
+        <div class="row fields">
+          <Select
+            label="Samples are in"
+            value={study.samples_in}
+            options={[
+              ["rows", "Rows"],
+              ["columns", "Columns"],
+            ]}
+            onChange={(samplesIn) => overrule({ samplesIn })}
+          />
+          <Select
+            label="Values are"
+            value={study.kind}
+            options={KINDS}
+            onChange={(kind) => overrule({ kind })}
+          />
+        </div>
+      )}
     </section>
   );
 }
@@ -101,7 +105,7 @@ function Matching({ study }: { study: StudySummary }) {
       />
       <Names title="Only in the table, so left out" ids={study.table_only} open />
       <Names title="Only in the metadata" ids={study.metadata_only} open />
-      {hasMetadata && (
+      {hasMetadata && !opened.value && (
         <Check
           label="Repair IDs that a program altered (R's X prefix, lost zeros, suffixes)"
           checked={!inputs.value.choices.exactIds}

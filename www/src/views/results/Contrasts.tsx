@@ -25,7 +25,9 @@ export function Contrasts({ results, summary }: { results: Results; summary: Sum
         ))}
       </fieldset>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>Markers across all {summary.contrasts.length} contrasts</summary>
+        <summary>
+          Markers across {summary.contrasts.length > 2 ? `all ${summary.contrasts.length}` : "both"} contrasts
+        </summary>
         <div class="exhibit">{exhibit && <ExhibitBody exhibit={exhibit} />}</div>
       </details>
     </section>

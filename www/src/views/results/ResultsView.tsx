@@ -1,7 +1,8 @@
-import type { Results, Summary } from "../../engine/core";
+import type { Design, Results, Summary } from "../../engine/core";
 import { activity } from "../../state/activity";
 import {
   analysed,
+  changeDesign,
   changeSpec,
   isStale,
   question,
@@ -27,6 +28,8 @@ import { OverviewView } from "./OverviewView";
 import { Question } from "./Question";
 import { ResultsTable } from "./ResultsTable";
 
+const isPaired = ({ units }: Design) => typeof units === "object" && "pairs" in units;
+
 export function ResultsView() {
   if (!session.value || !study.value) return null;
   const isGrouped = session.value.spec.recipe.group !== undefined;
@@ -42,6 +45,11 @@ export function ResultsView() {
           <section class="card refusal" role="alert">
             <h2>These settings give no result</h2>
             <p>{refusal.value}</p>
+            {session.value.spec.method === "ancombc2" && isPaired(session.value.spec.recipe.design) && (
+              <button type="button" class="link" onClick={() => changeDesign({ units: "samples" })}>
+                Ignore the pairs, and compare the samples as independent
+              </button>
+            )}
             {session.value.spec.method !== "hle" && (
               <button type="button" class="link" onClick={() => changeSpec({ method: "hle" })}>
                 Go back to the HLE-CI

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useState } from "preact/hooks";
 import { freshSeed, type Scale } from "../../engine/core";
 import { withStudy } from "../../engine/jobs";
 import { perform } from "../../state/activity";
@@ -112,26 +113,34 @@ function Scaling({ spec, study }: Props) {
 }
 
 export function ValueSettings({ spec, study }: Props) {
+  const { scale = "tss", rarefy } = spec.recipe;
+  const [isOpen, setOpen] = useState(false);
+  const isUnusual = scale !== "tss" || rarefy !== "auto" || study.has_bias;
+  useLayoutEffect(() => {
+    if (isUnusual) setOpen(true);
+  }, [isUnusual]);
   return (
-    <fieldset>
-      <legend>Values</legend>
-      {spec.method === "hle" ? (
-        <Scaling spec={spec} study={study} />
-      ) : (
-        <p class="hint">A model takes the raw counts.</p>
-      )}
-      <NumberField
-        label="Random seed"
-        value={spec.seed}
-        min={0}
-        max={2 ** 32 - 1}
-        step={1}
-        onChange={(seed) => changeSpec({ seed })}
-      >
-        <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
-          New
-        </button>
-      </NumberField>
-    </fieldset>
+    <details class="advanced" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Scale, depth and seed</summary>
+      <fieldset aria-label="Values">
+        {spec.method === "hle" ? (
+          <Scaling spec={spec} study={study} />
+        ) : (
+          <p class="hint">A model takes the raw counts.</p>
+        )}
+        <NumberField
+          label="Random seed"
+          value={spec.seed}
+          min={0}
+          max={2 ** 32 - 1}
+          step={1}
+          onChange={(seed) => changeSpec({ seed })}
+        >
+          <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
+            New
+          </button>
+        </NumberField>
+      </fieldset>
+    </details>
   );
 }

@@ -1,7 +1,7 @@
 // What is shown of a file that was saved or shared.
 
 import { useState } from "preact/hooks";
-import { savedTsv } from "../../engine/core";
+import { type Manifest, savedTsv } from "../../engine/core";
 import { analysed } from "../../state/analysis";
 import { check, locked, opened } from "../../state/saved";
 import { startOver, unlock } from "../../state/study";
@@ -9,6 +9,7 @@ import { ExhibitBody } from "../charts/ExhibitView";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
+import { counted } from "../parts/words";
 
 export function Unlock({ file }: { file: File }) {
   const [passphrase, setPassphrase] = useState("");
@@ -96,6 +97,25 @@ export function ResultsOnly() {
       </div>
       {manifest.notes && <p class="written">{manifest.notes}</p>}
       <ExhibitBody exhibit={exhibit} />
+    </section>
+  );
+}
+
+export function Origins({ manifest: { product, inputs } }: { manifest: Manifest }) {
+  return (
+    <section class="card">
+      <h2>An analysis saved by {product}</h2>
+      <p class="hint">
+        {inputs.length > 0
+          ? "It holds the study as it was read from these files."
+          : "It does not name the files that it was made from."}
+      </p>
+      <Notes
+        notes={inputs.map(({ name, bytes, sha256 }) => ({
+          warning: false,
+          text: `${name}: ${counted(bytes, "byte")}, SHA-256 ${sha256 ?? "unknown"}`,
+        }))}
+      />
     </section>
   );
 }
