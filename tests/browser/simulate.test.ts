@@ -40,6 +40,7 @@ pageTest("a long simulation is estimated first, fills in, and can be cancelled",
   assert.match(await page.text(".long-run"), /would take about \d+ (second|minute|hour)/);
   await page.tab.click(".long-run button");
   await page.tab.waitForSelector(".exhibit canvas");
-  await page.click("Cancel");
+  await page.tab.waitForSelector(".progress", { visible: true });
+await page.click("Cancel");
   assert.match(await page.text(".exhibit"), /stopped before the end/);
 });

@@ -96,12 +96,18 @@ const api = {
     };
   },
 
-  async unlock(file: File, passphrase: string): Promise<Uint8Array> {
+  async unlock(file: File, passphrase: string): Promise<Blob> {
     const decrypter = new Decrypter();
     decrypter.addPassphrase(passphrase);
-    return decrypter.decrypt(payloadOf(sliced({ file, batch: 0 }))).catch(() => {
+    const payload = new Blob([payloadOf(sliced({ file, batch: 0 })) as BlobPart]);
+    const parts: BlobPart[] = [];
+    try {
+      const plain = await decrypter.decrypt(payload.stream());
+      await plain.pipeTo(new WritableStream({ write: (part) => void parts.push(part as BlobPart) }));
+    } catch {
       throw new Error("That passphrase does not open the file, or the file was altered.");
-    });
+    }
+    return new Blob(parts);
   },
 
   async save(

@@ -111,7 +111,7 @@ export function unlock(file: File, passphrase: string): void {
     job.report("Decrypting");
     const archive = await lead.run((api) => api.unlock(file, passphrase));
     job.signal.throwIfAborted();
-    openSaved(new File([archive as Uint8Array<ArrayBuffer>], "analysis.hlebox"));
+    openSaved(new File([archive], "analysis.hlebox"));
   }, "unlocking");
 }
 
