@@ -18,7 +18,7 @@ use crate::saved::{Manifest, Results, Saved};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
-const SLICE: u64 = 1 << 21;
+const SLICE: u64 = 1 << 24;
 
 #[wasm_bindgen(typescript_custom_section)]
 const SLICED_FILE: &str = "
