@@ -41,6 +41,6 @@ pageTest("a long simulation is estimated first, fills in, and can be cancelled",
   await page.tab.click(".long-run button");
   await page.tab.waitForSelector(".exhibit canvas");
   await page.tab.waitForSelector(".progress", { visible: true });
-await page.click("Cancel");
+  await page.click("Cancel");
   assert.match(await page.text(".exhibit"), /stopped before the end/);
 });
