@@ -174,7 +174,7 @@ impl Results {
         let (sheet, contrasts) = (self.sheet(), &self.summary.contrasts);
         let mut exhibit =
             Exhibit::new(contrasts.iter().map(|finding| &*finding.headline).collect::<Vec<_>>().join("\n"));
-        exhibit.notes.extend(self.summary.methods.split("\n\n").take(1).map(Note::info));
+        exhibit.notes.extend(self.summary.methods.lines().filter(|line| !line.is_empty()).map(Note::info));
         for (index, finding) in contrasts.iter().enumerate() {
             let is_own = |row: &&Vec<Cell>| {
                 text(cell(&sheet, row, &["test"])) == finding.test
@@ -255,9 +255,12 @@ fn volcano(finding: &Finding, rows: &[(f64, Row)]) -> Xy {
             rows.iter().filter(|(_, row)| row.ink == ink).enumerate().map(dot),
         )
     });
+    // Centred, so that the edges, where infinite effects lie, are beyond every finite one.
+    let sizes = rows.iter().map(|(_, row)| row.values[1].abs()).filter(|size| size.is_finite());
+    let reach = 1.25 * sizes.fold(0.0, f64::max);
     let description = format!("Volcano chart. An infinite effect lies on the edge. {}", finding.headline);
     Xy {
-        across: Ruler::new(&finding.effect),
+        across: Ruler::new(&finding.effect).between(-reach, reach),
         upward: Ruler::new("−log₁₀ p"),
         series: series.into(),
         guides: Vec::new(),
