@@ -15,8 +15,11 @@ const DEPTH_MATTERS: f64 = 0.1;
 pub(super) fn fit(fit: &Fit) -> Result<Fitted, ModelError> {
     let matrix = ModelMatrix::new(&fit.variables, true)?;
     let (least_squares, features) = (&matrix.least_squares, fit.features());
-    let counts =
-        if fit.settings.winsorise { &winsorised(&fit.counts.0, &fit.counts.totals()) } else { &fit.counts.0 };
+    let counts = if fit.settings.winsorise {
+        &winsorised(&fit.counts.0, &fit.counts.0.totals())
+    } else {
+        &fit.counts.0
+    };
     let totals: Vec<f64> =
         counts.column_totals(0..features).into_iter().map(|total| total.max(1.0)).collect();
     let has_zeros = counts.values().len() < features * totals.len();

@@ -25,10 +25,6 @@ impl Counts {
     pub fn new(values: Sparse, kind: Kind) -> Result<Self, ModelError> {
         (kind == Kind::Counts).then_some(Self(values)).ok_or(ModelError::NotCounts)
     }
-
-    fn totals(&self) -> Vec<f64> {
-        self.0.totals()
-    }
 }
 
 /// Each completes "The method…".
@@ -100,7 +96,7 @@ impl Fit {
         if self.features() < 2 {
             return Err(ModelError::FewFeatures);
         }
-        let totals = self.counts.totals();
+        let totals = self.counts.0.totals();
         let filled: Vec<usize> = (0..totals.len()).filter(|&sample| totals[sample] > 0.0).collect();
         if filled.len() < totals.len() {
             let mut fitted = self.among(&filled).run(progress)?;

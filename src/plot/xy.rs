@@ -52,7 +52,6 @@ pub enum Style {
     Line,
     /// One of many.
     Hairline,
-    Dashes,
     /// A line through marks.
     Joined,
     /// Bars of this width, from zero or over each dot's span.
@@ -103,7 +102,7 @@ impl Series {
             Style::Points | Style::Joined => pen.mark((x, y), self.ink, 4.6, 1.0),
             Style::Rings => pen.ring((x, y), 3.4, color),
             Style::Line | Style::Hairline => pen.line(&[(x - 7.0, y), (x + 7.0, y)], color, 2.0),
-            Style::Dashes => pen.dashes((x - 6.0, y), (x + 7.0, y), color),
+
             Style::Bars(_) => pen.fill(Rect::at((x, y)).inset(-5.0, -5.0, -5.0, -5.0), color),
         }
     }
@@ -205,7 +204,7 @@ impl Plane<'_> {
         match series.style {
             Style::Line | Style::Joined if points.len() > 1 => pen.line(&points, color, 1.8),
             Style::Hairline => pen.line(&points, color.mix(0.35), 0.9),
-            Style::Dashes => points.windows(2).for_each(|ends| pen.dashes(ends[0], ends[1], color)),
+
             _ => {}
         }
         for (dot, at) in dots.into_iter().zip(points) {

@@ -3,7 +3,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { PUBLIC_DATA } from "../../www/build/toolchain";
-import { PAGE, Page, scratchFile } from "../browser/page";
+import { LESSONS, PAGE, Page, scratchFile } from "../browser/page";
 import { elapsed, median, ms, peer, python, ratio, row, table, timeCommand, WORK } from "./timing";
 
 /** From the user's next action until the page, once `ready` holds, has painted. */
@@ -155,16 +155,7 @@ export async function timeInteractions(browser, { title, files }) {
   });
   row("Open it again, and check it", ms(reopening), "");
   const frames = [];
-  for (const lesson of [
-    "worlds",
-    "reference",
-    "zeros",
-    "bias",
-    "regression",
-    "centres",
-    "pairs",
-    "thousand",
-  ]) {
+  for (const lesson of LESSONS) {
     await page.go(`learn/${lesson}`);
     await page.tab.focus(".knobs input");
     frames.push(

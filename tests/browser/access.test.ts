@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import type { Page } from "./page";
+import { LESSONS, type Page } from "./page";
 import { pageTest } from "./suite";
 
 async function assertUsable(page: Page) {
@@ -42,17 +42,7 @@ for (const look of [{ dark: false }, { dark: true }, { dark: false, width: 375 }
       await page.enter("Features", "500");
       await page.click("Run");
       await assertUsable(page);
-      for (const lesson of [
-        "worlds",
-        "reference",
-        "zeros",
-        "bias",
-        "regression",
-        "centres",
-        "pairs",
-        "thousand",
-        "checklist",
-      ]) {
+      for (const lesson of [...LESSONS, "checklist"]) {
         await page.go(`learn/${lesson}`);
         await assertUsable(page);
       }

@@ -12,6 +12,8 @@ export const PAGE = join(ROOT, "dist/index.html");
 export const FIXTURES = join(ROOT, "tests/fixtures");
 export const IBD = join(PUBLIC_DATA, "data/ibd");
 
+export const LESSONS = ["worlds", "reference", "zeros", "bias", "regression", "centres", "pairs", "thousand"];
+
 const scratch = mkdtempSync(join(tmpdir(), "hlebox-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
