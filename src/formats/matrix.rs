@@ -92,9 +92,11 @@ impl Matrix {
             Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
             Axis::Rows => (self.columns, self.rows, self.values.transposed(), Axis::Columns),
         };
-        let feature_totals: Vec<f64> = (0..values.height()).map(|row| values.row_total(row)).collect();
-        let mut feature_order = without_totals(&features, &feature_totals, notes);
-        let mut sample_order = without_totals(&samples, &values.totals(), notes);
+        let totals = values.totals();
+        let (sum, last_feature) =
+            (totals.iter().sum(), values.height().checked_sub(1).map(|row| values.row_total(row)));
+        let mut feature_order = without_totals(&features, sum, last_feature, notes);
+        let mut sample_order = without_totals(&samples, sum, totals.last().copied(), notes);
         limits::FEATURES.check(feature_order.len())?;
         limits::SAMPLES.check(sample_order.len())?;
         if feature_order.is_empty() || sample_order.is_empty() {
@@ -176,16 +178,15 @@ fn picked(mut cells: Vec<String>, indices: &[usize]) -> Vec<String> {
 }
 
 /// The indices of a side, less any called a total, and less an end one that is the sum of all others.
-fn without_totals(side: &Side, totals: &[f64], notes: &mut Vec<Note>) -> Vec<usize> {
-    let sum: f64 = totals.iter().sum();
-    let last = totals.len().saturating_sub(1);
+fn without_totals(side: &Side, sum: f64, last_total: Option<f64>, notes: &mut Vec<Note>) -> Vec<usize> {
+    let last = side.ids.len().saturating_sub(1);
     // A chance match is too likely among small counts, and an ancestor is a sum but not a total.
     let holds_half = |index: usize| {
-        let is_exact = (2.0 * totals[index] / sum - 1.0).abs() < 1e-9;
+        let is_exact = last_total.is_some_and(|total| (2.0 * total / sum - 1.0).abs() < 1e-9);
         index == last && last >= 3 && sum > 2000.0 && is_exact && !looks_like_feature(&side.ids[index])
     };
     let (dropped, kept): (Vec<usize>, Vec<usize>) =
-        (0..totals.len()).partition(|&index| headings::is_summary(&side.ids[index]) || holds_half(index));
+        (0..side.ids.len()).partition(|&index| headings::is_summary(&side.ids[index]) || holds_half(index));
     for index in dropped {
         notes.push(Note::info(format!("“{}” sums up the table and was not analysed.", side.ids[index])));
     }

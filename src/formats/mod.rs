@@ -4,6 +4,7 @@ mod archive;
 mod assemble;
 mod biom;
 mod choices;
+
 mod decoded;
 mod delimited;
 mod error;
@@ -17,7 +18,7 @@ mod overview;
 mod part;
 mod roles;
 mod source;
-mod text_rows;
+
 mod workbook;
 
 pub use choices::{Axis, Choices, DecimalMark, Role};

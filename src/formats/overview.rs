@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Axis, Role};
-use crate::numeric::Sorted;
+use crate::numeric::{Sorted, vector};
 use crate::study::{Column, Kind, Note, Rank, Study};
 
 #[derive(Debug, Clone, Serialize)]
@@ -132,11 +132,11 @@ impl StudySummary {
         let Study { table, taxonomy, metadata, .. } = study;
         let undescribed = table.samples.iter().zip(&metadata.described).filter(|(_, described)| !**described);
         let table_only: Vec<String> = undescribed.map(|(id, _)| id.clone()).collect();
-        let depths = study.depths();
+        let depths = if metadata.columns.is_empty() { Vec::new() } else { study.depths() };
         Self {
             samples: table.samples.len(),
             features: table.features.len(),
-            total: table.values.values().iter().sum(),
+            total: vector::sum(table.values.values()),
             kind: study.kind,
             samples_in,
             matched_samples: (!metadata.described.is_empty())

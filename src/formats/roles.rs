@@ -76,7 +76,7 @@ fn profile(part: &Part) -> (Profile, u64) {
     match &part.content {
         Ok(Content::Grid(grid)) => (grid.profile(), grid.cells),
         Ok(Content::Matrix(matrix)) => {
-            let has_whole_numbers = matrix.values.values().iter().all(|value| value.fract() == 0.0);
+            let has_whole_numbers = matrix.values.has_only_counts();
             let cells = matrix.rows.ids.len() as u64 * matrix.columns.ids.len() as u64;
             (Profile { is_numeric: true, is_clearly_table: true, has_whole_numbers }, cells)
         }

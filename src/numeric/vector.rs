@@ -10,6 +10,15 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
+/// In four running sums, as [`dot`].
+pub fn sum(values: &[f64]) -> f64 {
+    let (fours, rest) = values.as_chunks::<4>();
+    let sums = fours
+        .iter()
+        .fold([0.0; 4], |sums: [f64; 4], four| std::array::from_fn(|lane| sums[lane] + four[lane]));
+    sums.iter().chain(rest).sum()
+}
+
 pub fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }

@@ -30,7 +30,7 @@ impl<'a> Chosen<'a> {
         seed: u32,
     ) -> Result<Self, PrepareError> {
         recipe.check()?;
-        let (signed, ranks) = (study.table.has_negative_values(), ranks(study, recipe.rank)?);
+        let (signed, ranks) = (study.table.values.has_negative_values(), ranks(study, recipe.rank)?);
         let (scaling, sizes) = (Scaling::new(study, recipe, &ranks, signed)?, study.depths_among(&ranks));
         let mut selection = Selection::new(study, recipe, contrast)?;
         selection.retain("have no reads", &[], |member| signed || sizes[member.sample] > 0.0)?;

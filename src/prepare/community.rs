@@ -83,7 +83,7 @@ impl Community {
         contrasts: &[Contrast],
         seed: u32,
     ) -> Result<Self, PrepareError> {
-        if study.table.has_negative_values() {
+        if study.table.values.has_negative_values() {
             return Err(PrepareError::NegativeValues);
         }
         let rank = ranks(study, recipe.rank)?.last().copied().unwrap_or(Rank::Feature);

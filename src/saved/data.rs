@@ -106,7 +106,7 @@ fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bo
         && values.height() == features
         && (0..features).all(is_row)
         && values.values().iter().all(|value| value.is_finite())
-        && (*kind != Kind::Counts || table.has_only_counts())
+        && (*kind != Kind::Counts || table.values.has_only_counts())
         && taxonomy.fits(features)
         && (metadata.described.len() == samples
             || (metadata.described.is_empty() && metadata.columns.is_empty()))

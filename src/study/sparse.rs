@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::MOST_READS;
+
 /// Within a row, columns are distinct. They ascend unless the rows were pushed in another order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sparse {
@@ -9,6 +11,12 @@ pub struct Sparse {
     starts: Vec<usize>,
     columns: Vec<u32>,
     values: Vec<f64>,
+}
+
+impl Default for Sparse {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl Sparse {
@@ -20,13 +28,23 @@ impl Sparse {
         Self { columns: Vec::with_capacity(cells), values: Vec::with_capacity(cells), ..Self::new(width) }
     }
 
+    /// From compressed sparse rows, which may store zeros. None if the parts do not fit each other.
+    pub fn from_parts(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64>) -> Option<Self> {
+        let is_whole =
+            starts.first() == Some(&0) && starts.is_sorted() && starts.last() == Some(&values.len());
+        let fits = columns.len() == values.len()
+            && columns.iter().copied().max().is_none_or(|last| (last as usize) < width);
+        let mut matrix = (is_whole && fits).then_some(Self { width, starts, columns, values })?;
+        matrix.forget_zeros();
+        Some(matrix)
+    }
+
     /// A copy of some of the rows.
     #[must_use]
     pub fn some_rows(&self, rows: &[usize]) -> Self {
         let mut some = Self::with_room(self.width, rows.iter().map(|&row| self.cells(row).len()).sum());
-        for (columns, values) in rows.iter().map(|&row| self.row(row)) {
-            some.columns.extend_from_slice(columns);
-            some.values.extend_from_slice(values);
+        for &row in rows {
+            some.extend(self.row(row));
             some.end_row();
         }
         some
@@ -50,6 +68,12 @@ impl Sparse {
             self.columns.push(column);
             self.values.push(value);
         }
+    }
+
+    /// Adds the cells of another matrix's row to the row being built.
+    pub fn extend(&mut self, (columns, values): (&[u32], &[f64])) {
+        self.columns.extend_from_slice(columns);
+        self.values.extend_from_slice(values);
     }
 
     pub fn end_row(&mut self) {
@@ -82,6 +106,21 @@ impl Sparse {
     /// Every stored cell.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// Whether every stored cell passes a test. A chunk has no early exit, so its cells are tested several at a time.
+    pub fn all(&self, test: impl Fn(f64) -> bool) -> bool {
+        self.values.chunks(1024).all(|chunk| chunk.iter().fold(true, |all, &value| all & test(value)))
+    }
+
+    pub fn has_only_counts(&self) -> bool {
+        // Adding 2^52 rounds to a whole number without a call.
+        const ROUNDER: f64 = (1_u64 << 52) as f64;
+        self.all(|value| (value > 0.0) & (value <= MOST_READS) & (value + ROUNDER - ROUNDER == value))
+    }
+
+    pub fn has_negative_values(&self) -> bool {
+        !self.all(|value| value >= 0.0)
     }
 
     pub fn row(&self, row: usize) -> (&[u32], &[f64]) {
@@ -134,29 +173,26 @@ impl Sparse {
     pub fn gather<G: AsRef<[usize]>>(&self, groups: impl IntoIterator<Item = G>, columns: &[usize]) -> Self {
         // Columns left out land in a spare slot, which saves a branch for each cell.
         let spare = columns.len();
-        let mut slots = vec![spare; self.width];
-        columns.iter().enumerate().for_each(|(slot, &column)| slots[column] = slot);
-        let mut sums = vec![0.0; spare + 1];
+        let mut slots = vec![spare as u32; self.width];
+        columns.iter().zip(0..).for_each(|(&column, slot)| slots[column] = slot);
+        let (mut sums, mut in_order) = (vec![0.0; spare + 1], vec![0; spare]);
         let mut filled = vec![0_u64; spare / 64 + 1];
         let mut gathered = Self::with_room(spare, self.values.len());
         for group in groups {
             for &row in group.as_ref() {
                 for (column, value) in self.cells(row) {
-                    let slot = slots[column as usize];
+                    let slot = slots[column as usize] as usize;
                     sums[slot] += value;
                     filled[slot / 64] |= 1 << (slot % 64);
                 }
             }
             filled[spare / 64] &= !(1 << (spare % 64));
-            for (word, bits) in filled.iter_mut().enumerate() {
-                while *bits != 0 {
-                    let slot = word * 64 + bits.trailing_zeros() as usize;
-                    gathered.push(slot as u32, std::mem::take(&mut sums[slot]));
-                    *bits &= *bits - 1;
-                }
-            }
+            let slots = take_set_bits(&mut filled, &mut in_order);
+            gathered.columns.extend_from_slice(slots);
+            gathered.values.extend(slots.iter().map(|&slot| std::mem::take(&mut sums[slot as usize])));
             gathered.end_row();
         }
+        gathered.forget_zeros();
         gathered.columns.shrink_to_fit();
         gathered.values.shrink_to_fit();
         gathered
@@ -183,6 +219,12 @@ impl Sparse {
         bounds.windows(2).map(piece).collect()
     }
 
+    fn forget_zeros(&mut self) {
+        if !self.all(|value| value != 0.0) {
+            self.update(|_, value| value);
+        }
+    }
+
     /// Replaces each stored cell by `change(column, value)`, and forgets those that become zero.
     pub fn update(&mut self, mut change: impl FnMut(usize, f64) -> f64) {
         let (mut read, mut written) = (0, 0);
@@ -199,6 +241,19 @@ impl Sparse {
         self.columns.truncate(written);
         self.values.truncate(written);
     }
+}
+
+/// Clears the bits, and lists where they were set.
+fn take_set_bits<'a>(words: &mut [u64], places: &'a mut [u32]) -> &'a [u32] {
+    let mut count = 0;
+    for (word, first) in words.iter_mut().zip((0..).step_by(64)) {
+        let mut bits = std::mem::take(word);
+        while bits != 0 {
+            places[count] = first + bits.trailing_zeros();
+            (count, bits) = (count + 1, bits & (bits - 1));
+        }
+    }
+    &places[..count]
 }
 
 #[cfg(test)]

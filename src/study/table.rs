@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Sparse;
+use super::{Sparse, Taxonomy};
 
 /// No count is larger, which keeps every sum of counts within 64 bits.
 pub const MOST_READS: f64 = 1e12;
@@ -13,23 +13,6 @@ pub struct Table {
     pub samples: Vec<String>,
     /// A row for each feature and a column for each sample.
     pub values: Sparse,
-}
-
-impl Table {
-    pub fn has_negative_values(&self) -> bool {
-        self.values.values().iter().fold(false, |found, &value| found | (value < 0.0))
-    }
-
-    pub fn has_only_counts(&self) -> bool {
-        // Adding 2^52 rounds to a whole number without a call, so that a chunk is checked in parallel.
-        const ROUNDER: f64 = (1_u64 << 52) as f64;
-        let is_count =
-            |value: f64| (value > 0.0) & (value <= MOST_READS) & (value + ROUNDER - ROUNDER == value);
-        self.values
-            .values()
-            .chunks(1024)
-            .all(|chunk| chunk.iter().fold(true, |all, &value| all & is_count(value)))
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,11 +28,13 @@ pub enum Kind {
 
 impl Kind {
     /// Judges by the largest sample total within a rank, since filtering can only lower a total.
-    pub fn guess(table: &Table, largest_total: f64) -> Self {
+    pub fn guess(values: &Sparse, taxonomy: &Taxonomy) -> Self {
         const ROUNDING: f64 = 1.05;
-        if table.has_only_counts() {
-            Self::Counts
-        } else if table.has_negative_values() || largest_total > 100.0 * ROUNDING {
+        if values.has_only_counts() {
+            return Self::Counts;
+        }
+        let largest_total = taxonomy.totals_by_rank(values).into_iter().flatten().fold(0.0, f64::max);
+        if values.has_negative_values() || largest_total > 100.0 * ROUNDING {
             Self::Other
         } else if largest_total > ROUNDING {
             Self::Percent

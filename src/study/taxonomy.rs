@@ -189,8 +189,8 @@ fn is_stacked(lineages: &[String], values: &Sparse) -> bool {
     }
     let holding =
         children_totals.iter().filter(|&(&parent, &total)| values.row_total(parent) >= 0.98 * total);
-    let is_signed = values.values().iter().any(|&value| value < 0.0);
-    !children_totals.is_empty() && (is_signed || 10 * holding.count() >= 8 * children_totals.len())
+    !children_totals.is_empty()
+        && (10 * holding.count() >= 8 * children_totals.len() || values.has_negative_values())
 }
 
 /// Whether a feature has no name of its own at its rank.

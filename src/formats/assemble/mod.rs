@@ -149,9 +149,9 @@ impl Assembly<'_> {
 
         let lineages = self.lineages(&table.features, oriented.lineages, taxonomies);
         let taxonomy = Taxonomy::new(&table, lineages);
-        let largest_total = taxonomy.totals_by_rank(&table.values).into_iter().flatten().fold(0.0, f64::max);
-        let kind = self.choices.kind.unwrap_or_else(|| Kind::guess(&table, largest_total));
-        if self.choices.kind == Some(Kind::Counts) && !table.has_only_counts() {
+
+        let kind = self.choices.kind.unwrap_or_else(|| Kind::guess(&table.values, &taxonomy));
+        if self.choices.kind == Some(Kind::Counts) && !table.values.has_only_counts() {
             return Err(ReadError::NotCounts);
         }
         let described = self.describe_samples(part, &table.samples, oriented.sample_annotations, metadata);

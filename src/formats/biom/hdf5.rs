@@ -1,8 +1,10 @@
 //! BIOM 2.1: HDF5, with the matrix in compressed sparse rows.
 
+use std::convert::identity;
+
 use hdf5_reader::{Dataset, Datatype, H5Type, Hdf5File, OpenOptions};
 
-use super::{damaged, push, side, table};
+use super::{as_index, damaged, side, table};
 use crate::formats::matrix::{Annotation, Side};
 use crate::formats::part::{Content, Input, Item};
 use crate::formats::{ReadError, limits, newick};
@@ -34,23 +36,9 @@ impl File {
 
     fn read(&self) -> Result<Vec<Item>, ReadError> {
         let (rows, columns) = (self.side("observation")?, self.side("sample")?);
-        let matrix = |name: &str| {
-            let dataset = self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?;
-            limits::VALUES.check(dataset.num_elements().map_err(damaged)?)?;
-            self.numbers(&dataset)
-        };
-        let (data, indices, starts) = (matrix("data")?, matrix("indices")?, matrix("indptr")?);
-        let is_whole = starts.len() == rows.ids.len() + 1 && starts.is_sorted() && starts[0] == 0.0;
-        if !is_whole || indices.len() != data.len() || starts[rows.ids.len()] != data.len() as f64 {
-            return Err(damaged("its matrix does not fit its IDs"));
-        }
-        let mut values = Sparse::with_room(columns.ids.len(), data.len());
-        for row in starts.windows(2) {
-            (row[0] as usize..row[1] as usize)
-                .try_for_each(|cell| push(&mut values, indices[cell], data[cell]))?;
-            values.end_row();
-        }
-        let mut items = vec![Item::new("BIOM 2.1", table(rows, columns, values))];
+        let values = self.matrix(columns.ids.len())?.filter(|values| values.height() == rows.ids.len());
+        let values = values.ok_or_else(|| damaged("its matrix does not fit its IDs"))?;
+        let mut items = vec![Item::new("BIOM 2.1", table(rows, columns, values)?)];
         for dataset in self.datasets("observation/group-metadata")? {
             let text = self.texts(&dataset)?.concat();
             if text.trim_start().starts_with('(') {
@@ -63,6 +51,17 @@ impl File {
             }
         }
         Ok(items)
+    }
+
+    fn matrix(&self, width: usize) -> Result<Option<Sparse>, ReadError> {
+        let part = |name: &str| {
+            let dataset = self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?;
+            limits::VALUES.check(dataset.num_elements().map_err(damaged)?).map(|()| dataset)
+        };
+        let (starts, columns) =
+            (self.numbers(&part("indptr")?, as_index)?, self.numbers(&part("indices")?, as_index)?);
+        let starts = starts.into_iter().map(|start| start as usize).collect();
+        Ok(Sparse::from_parts(width, starts, columns, self.numbers(&part("data")?, identity)?))
     }
 
     fn side(&self, axis: &str) -> Result<Side, ReadError> {
@@ -105,37 +104,42 @@ impl File {
             return Ok(Vec::new());
         }
         limits::TEXT_CELLS.check(dataset.num_elements().map_err(damaged)?)?;
-        dataset.read_strings().or_else(|error| match self.numbers(dataset) {
+        dataset.read_strings().or_else(|error| match self.numbers(dataset, identity) {
             Ok(numbers) => Ok(numbers.iter().map(f64::to_string).collect()),
             Err(_) => Err(damaged(error)),
         })
     }
 
-    fn numbers(&self, dataset: &Dataset) -> Result<Vec<f64>, ReadError> {
-        fn read_as<T: H5Type + Copy>(
+    fn numbers<N>(&self, dataset: &Dataset, convert: impl Fn(f64) -> N) -> Result<Vec<N>, ReadError> {
+        /// Where the two types are of one size, the array is converted in place.
+        fn read_as<T: H5Type, N>(
             dataset: &Dataset,
-            widen: fn(T) -> f64,
-        ) -> Result<Vec<f64>, hdf5_reader::error::Error> {
-            Ok(dataset.read_array::<T>()?.iter().map(|&value| widen(value)).collect())
+            convert: impl Fn(T) -> N,
+        ) -> Result<Vec<N>, hdf5_reader::error::Error> {
+            Ok(dataset.read_array_uncached()?.into_raw_vec_and_offset().0.into_iter().map(convert).collect())
         }
         if self.is_empty(dataset)? {
             return Ok(Vec::new());
         }
         let read = match dataset.dtype() {
-            Datatype::FloatingPoint { size: 4, .. } => read_as::<f32>(dataset, f64::from),
+            Datatype::FloatingPoint { size: 4, .. } => read_as(dataset, |value: f32| convert(value.into())),
             Datatype::FixedPoint { size: 8, signed: true, .. } => {
-                read_as::<i64>(dataset, |value| value as f64)
+                read_as(dataset, |value: i64| convert(value as f64))
             }
-            Datatype::FixedPoint { size: 8, .. } => read_as::<u64>(dataset, |value| value as f64),
-            Datatype::FixedPoint { size: 4, signed: true, .. } => read_as::<i32>(dataset, f64::from),
-            Datatype::FixedPoint { size: 4, .. } => read_as::<u32>(dataset, f64::from),
-            Datatype::FixedPoint { size: 2, signed: true, .. } => read_as::<i16>(dataset, f64::from),
-            Datatype::FixedPoint { size: 2, .. } => read_as::<u16>(dataset, f64::from),
+            Datatype::FixedPoint { size: 8, .. } => read_as(dataset, |value: u64| convert(value as f64)),
+            Datatype::FixedPoint { size: 4, signed: true, .. } => {
+                read_as(dataset, |value: i32| convert(value.into()))
+            }
+            Datatype::FixedPoint { size: 4, .. } => read_as(dataset, |value: u32| convert(value.into())),
+            Datatype::FixedPoint { size: 2, signed: true, .. } => {
+                read_as(dataset, |value: i16| convert(value.into()))
+            }
+            Datatype::FixedPoint { size: 2, .. } => read_as(dataset, |value: u16| convert(value.into())),
             // h5py stores true and false as an enumeration in one byte.
-            Datatype::FixedPoint { size: 1, .. } | Datatype::Enum { .. } => {
-                dataset.read_raw_bytes().map(|bytes| bytes.into_iter().map(f64::from).collect())
-            }
-            _ => dataset.read_array::<f64>().map(|values| values.into_raw_vec_and_offset().0),
+            Datatype::FixedPoint { size: 1, .. } | Datatype::Enum { .. } => dataset
+                .read_raw_bytes()
+                .map(|bytes| bytes.into_iter().map(|byte| convert(byte.into())).collect()),
+            _ => read_as(dataset, convert),
         };
         read.map_err(damaged)
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{damaged, push, side, table};
+use super::{as_index, damaged, side, table};
 use crate::formats::ReadError;
 use crate::formats::decoded::Decoded;
 use crate::formats::grid::headings;
@@ -61,10 +61,7 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
     match as_text(&matrix_type).to_lowercase().as_str() {
         "dense" if data.count == height && data.length == Some(width) => {
             for row in data.numbers.chunks_exact(width) {
-                row.iter()
-                    .enumerate()
-                    .try_for_each(|(column, &value)| push(&mut values, column as f64, value))?;
-                values.end_row();
+                values.push_row((0..).zip(row.iter().copied()));
             }
         }
         "sparse" if data.count == 0 || data.length == Some(3) => {
@@ -72,17 +69,17 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
             let (cells, _) = numbers.as_chunks_mut::<3>();
             cells.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
             for &[row, column, value] in &*cells {
-                if !(0.0..height as f64).contains(&row) || row.fract() != 0.0 {
-                    return Err(damaged(format!("a value lies in row {row}, which does not exist")));
+                if as_index(row) as usize >= height || as_index(column) as usize >= width {
+                    return Err(damaged(format!("a value lies at [{row}, {column}], outside the table")));
                 }
                 (values.height()..row as usize).for_each(|_| values.end_row());
-                push(&mut values, column, value)?;
+                values.push(column as u32, value);
             }
             (values.height()..height).for_each(|_| values.end_row());
         }
         _ => return Err(damaged("its data do not fit its matrix_type and IDs")),
     }
-    Ok(vec![Item::new("BIOM 1.0", table(rows, columns, values))])
+    Ok(vec![Item::new("BIOM 1.0", table(rows, columns, values)?)])
 }
 
 /// R's biomformat writes metadata as a bare list, which goes under `unnamed`.

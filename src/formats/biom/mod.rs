@@ -30,20 +30,19 @@ fn side(ids: Vec<String>, annotations: Vec<Annotation>) -> Result<Side, ReadErro
     Ok(Side { places: (1..=ids.len() as u64).collect(), ids, annotations })
 }
 
-/// Adds a cell to the row being built, if its column exists and its value is a usable number.
-fn push(values: &mut Sparse, column: f64, value: f64) -> Result<(), ReadError> {
-    if !(0.0..values.width() as f64).contains(&column) || column.fract() != 0.0 {
-        return Err(damaged(format!("a value lies in column {column}, which does not exist")));
-    }
-    if !numbers::is_usable(value) {
-        return Err(damaged(format!("row {} holds {value}", values.height() + 1)));
-    }
-    values.push(column as u32, value);
-    Ok(())
+/// What is no index becomes one that no table has.
+fn as_index(number: f64) -> u32 {
+    if f64::from(number as u32) == number { number as u32 } else { u32::MAX }
 }
 
-fn table(rows: Side, columns: Side, values: Sparse) -> Content {
-    Content::Matrix(Box::new(Matrix {
+fn table(rows: Side, columns: Side, values: Sparse) -> Result<Content, ReadError> {
+    if !values.all(numbers::is_usable) {
+        let mut cells =
+            (0..values.height()).flat_map(|row| values.cells(row).map(move |(_, value)| (row, value)));
+        let (row, value) = cells.find(|cell| !numbers::is_usable(cell.1)).unwrap_or_default();
+        return Err(damaged(format!("row {} holds {value}", row + 1)));
+    }
+    Ok(Content::Matrix(Box::new(Matrix {
         rows,
         columns,
         values,
@@ -53,5 +52,5 @@ fn table(rows: Side, columns: Side, values: Sparse) -> Content {
         samples_in: Some(Axis::Columns),
         dialect: None,
         notes: Vec::new(),
-    }))
+    })))
 }

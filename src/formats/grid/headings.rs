@@ -4,11 +4,14 @@ use crate::study::Rank;
 
 /// Compares ignoring case and all but letters and digits, so `#Sample ID` is `sampleid`.
 fn is_one_of(heading: &str, names: &[&str]) -> bool {
-    if heading.len() > 32 {
+    let (mut letters, mut length) = ([0; 32], 0);
+    if heading.len() > letters.len() {
         return false;
     }
-    let letters = heading.chars().filter(|letter| letter.is_alphanumeric());
-    names.contains(&letters.map(|letter| letter.to_ascii_lowercase()).collect::<String>().as_str())
+    for letter in heading.chars().filter(|letter| letter.is_alphanumeric()) {
+        length += letter.to_ascii_lowercase().encode_utf8(&mut letters[length..]).len();
+    }
+    names.iter().any(|name| name.as_bytes() == &letters[..length])
 }
 
 pub fn is_sample_id(heading: &str) -> bool {

@@ -17,7 +17,7 @@ use foldhash::HashMap;
 
 pub use self::plan::Profile;
 pub use self::text_table::TextTable;
-use super::{ReadError, limits};
+use super::{DecimalMark, ReadError, limits};
 use crate::study::Sparse;
 
 /// Rows are read ahead until there are this many cells, within these bounds.
@@ -68,19 +68,25 @@ impl Row {
     }
 }
 
+/// A row of a feature table: a run of numbers, with other cells before and after it.
+pub struct Layout {
+    pub before: usize,
+    /// For each cell of the run, its column in the matrix if it has one.
+    pub columns: Vec<Option<u32>>,
+    pub after: usize,
+    pub mark: DecimalMark,
+}
+
 pub trait Rows {
     /// Fills `row` with the next one, or returns false at the end.
     fn read(&mut self, row: &mut Row) -> Result<bool, ReadError>;
 
-    /// A short cut for a row of `width` cells with plain numbers in the `run` of columns. They are pushed
-    /// to `values`, and `row` has one cell in their place. Returns false, reading nothing, for any other row.
-    fn read_plain(
-        &mut self,
-        _run: &Range<usize>,
-        _width: usize,
-        _values: &mut Sparse,
-        _row: &mut Row,
-    ) -> Result<bool, ReadError> {
+    /// Tells what the rows to come should hold.
+    fn expect(&mut self, _layout: Layout) {}
+
+    /// A short cut for a row of bare numbers in the expected layout. They are pushed to `values`, and `row` has
+    /// one cell in their place. Returns false, reading nothing, for any other row.
+    fn read_plain(&mut self, _values: &mut Sparse, _row: &mut Row) -> Result<bool, ReadError> {
         Ok(false)
     }
 }

@@ -1,7 +1,6 @@
 //! Numbers as programs and spreadsheets write them.
 
 use crate::formats::DecimalMark;
-use crate::study::Sparse;
 
 /// Finite, and small enough to square.
 pub fn is_usable(value: f64) -> bool {
@@ -16,53 +15,28 @@ pub fn parse(cell: &[u8], mark: DecimalMark) -> Option<f64> {
         b"0.0" => return Some(0.0),
         _ => {}
     }
-    if (mark == DecimalMark::Point || !cell.contains(&b'.'))
-        && let Ok(value) = fast_float2::parse::<f64, _>(cell)
-    {
-        return is_usable(value).then_some(value);
-    }
-    parse_formatted(cell, mark)
+    parse_bare(cell, mark).or_else(|| parse_formatted(cell, mark))
 }
 
-/// Pushes `count` plain numbers, each followed by the delimiter, and returns their length. None if
-/// they are not such. The text must end in eight NUL bytes.
-pub fn push_run(text: &[u8], delimiter: u8, count: usize, values: &mut Sparse) -> Option<usize> {
-    const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
-    // Most cells are zero, so a word of them is passed at once, in the spelling that was last met.
-    let mut zeros = (u64::from_le_bytes(std::array::from_fn(|byte| [b'0', delimiter][byte % 2])), 1);
-    let word_at = |at: usize| text.get(at..)?.first_chunk().map(|bytes| u64::from_le_bytes(*bytes));
-    let (mut at, mut column) = (0, 0);
-    while column < count {
-        let difference = word_at(at)? ^ zeros.0;
-        let passed = (difference.trailing_zeros() as usize >> (3 + zeros.1)).min(count - column);
-        (at, column) = (at + (passed << zeros.1), column + passed);
-        if difference == 0 || column == count {
-            continue;
-        }
-        let word = word_at(at)? ^ ZEROS;
-        let digits = ((word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080)
-            .trailing_zeros() as usize
-            / 8;
-        let (value, length) = if (1..8).contains(&digits) && text[at + digits] == delimiter {
-            (f64::from(eight_digits(word << (64 - 8 * digits))), digits)
-        } else {
-            let (value, length) = fast_float2::parse_partial(&text[at..]).ok()?;
-            if text[at..at + length] == *b"0.0" {
-                zeros = (u64::from_le_bytes([b'0', b'.', b'0', delimiter, b'0', b'.', b'0', delimiter]), 2);
+/// Reads a cell that holds a number and nothing else.
+#[inline]
+pub fn parse_bare(cell: &[u8], mark: DecimalMark) -> Option<f64> {
+    let read = match mark {
+        DecimalMark::Point => fast_float2::parse(cell),
+        DecimalMark::Comma => {
+            let mut swapped = [0; 32];
+            let swapped = swapped.get_mut(..cell.len())?;
+            for (new, &old) in swapped.iter_mut().zip(cell) {
+                *new = match old {
+                    b',' => b'.',
+                    b'.' => b',',
+                    _ => old,
+                };
             }
-            (is_usable(value) && text[at + length] == delimiter).then_some((value, length))?
-        };
-        values.push(column as u32, value);
-        (at, column) = (at + length + 1, column + 1);
-    }
-    Some(at)
-}
-
-/// The number whose digits are the bytes of a word, first digit lowest.
-fn eight_digits(digits: u64) -> u32 {
-    let twos = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (twos * 100 + (twos >> 16)) & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32
+            fast_float2::parse(swapped)
+        }
+    };
+    read.ok().filter(|&value| is_usable(value))
 }
 
 #[cold]

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::plan::{Plan, Use};
-use super::{Grid, Row, headings, numbers};
+use super::{Grid, Layout, Row, headings, numbers};
 use crate::formats::error::Place;
 use crate::formats::matrix::{Annotation, Matrix, Side};
 use crate::formats::{Axis, DecimalMark, ReadError, limits};
@@ -40,12 +40,13 @@ impl Grid {
         let mut footnote: Option<ReadError> = None;
         let mut other_rows = 0;
         let run = number_columns[0]..number_columns[number_columns.len() - 1] + 1;
-        let may_be_plain =
-            mark == DecimalMark::Point && run.len() == number_columns.len() && plan.only_rows.is_none();
+        if !plan.uses[run.clone()].contains(&Use::Text) {
+            let column = |cell| number_columns.binary_search(&cell).ok().map(|column| column as u32);
+            let (before, after) = (run.start, plan.uses.len() - run.end);
+            self.rest.expect(Layout { before, columns: run.clone().map(column).collect(), after, mark });
+        }
         loop {
-            let is_plain = may_be_plain
-                && self.head.is_empty()
-                && self.rest.read_plain(&run, plan.uses.len(), &mut values, &mut row)?;
+            let is_plain = self.head.is_empty() && self.rest.read_plain(&mut values, &mut row)?;
             if !is_plain && !self.read(&mut row)? {
                 break;
             }
@@ -55,6 +56,7 @@ impl Grid {
             let id = text(plan.id_column);
             if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != *wanted) {
                 other_rows += 1;
+                values.drop_open_row();
                 continue;
             }
             if !is_plain && headings::is_lineage(&id) {

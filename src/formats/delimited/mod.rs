@@ -1,13 +1,19 @@
 //! Delimited text: its line ending and its delimiter.
 
-use std::io::{BufReader, Cursor, Read};
+mod ahead;
+mod lines;
+mod plain;
+mod rows;
+
+use std::io::{Cursor, Read};
 
 use csv::{ByteRecord, Terminator};
 
+use self::rows::{TextRows, drop_empty_cells};
 use super::decoded::Decoded;
 use super::grid::{Grid, numbers};
 use super::part::{Content, Input, Item};
-use super::text_rows::{TextRows, drop_empty_cells};
+
 use super::{ReadError, Source, limits};
 
 const CHUNK: usize = 1 << 16;
@@ -31,8 +37,7 @@ fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
     }
     let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
-    let rows =
-        TextRows::new(BufReader::with_capacity(CHUNK, Cursor::new(head).chain(text)), delimiter, terminator);
+    let rows = TextRows::new(Cursor::new(head).chain(text), delimiter, terminator);
     Ok(vec![Item::new(
         format,
         Content::Grid(Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?),
