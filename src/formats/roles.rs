@@ -1,6 +1,6 @@
 //! Deciding which part is the feature table, and what the others are for.
 
-use super::grid::{Grid, Profile, headings};
+use super::grid::{BYTES_PER_CELL, Grid, Profile, headings};
 use super::part::{Content, Part};
 use super::{Choices, Role};
 use crate::numeric::text::{says, words};
@@ -74,7 +74,7 @@ pub fn is_efficiency(heading: &str) -> bool {
 
 fn profile(part: &Part) -> (Profile, u64) {
     match &part.content {
-        Ok(Content::Grid(grid)) => (grid.profile(), grid.cells),
+        Ok(Content::Grid(grid)) => (grid.profile(), grid.bytes / BYTES_PER_CELL),
         Ok(Content::Matrix(matrix)) => {
             let has_whole_numbers = matrix.values.has_only_counts();
             let cells = matrix.rows.ids.len() as u64 * matrix.columns.ids.len() as u64;

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, SheetType, Sheets, open_workbook_auto_from_rs};
 
-use super::grid::{Grid, Row, Rows};
+use super::grid::{BYTES_PER_CELL, Grid, Row, Rows};
 use super::part::{Content, Input, Item};
 use super::{ReadError, limits};
 
@@ -22,7 +22,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Item>, ReadError> {
         let sheet = read_sheet(&mut workbook, &name, cells)?;
         let size = sheet.cells - std::mem::replace(&mut cells, sheet.cells);
         if !sheet.rows.is_empty() {
-            let grid = Grid::new(Box::new(sheet.rows.into_iter()), size, false);
+            let grid = Grid::new(Box::new(sheet.rows.into_iter()), size * BYTES_PER_CELL, false);
             items.push(Item {
                 within: Some(name),
                 format: "worksheet".into(),

@@ -28,6 +28,11 @@ impl Sparse {
         Self { columns: Vec::with_capacity(cells), values: Vec::with_capacity(cells), ..Self::new(width) }
     }
 
+    /// Makes room for more cells, if there is memory to spare.
+    pub fn try_reserve(&mut self, cells: usize) {
+        let _ = self.values.try_reserve_exact(cells).and_then(|()| self.columns.try_reserve_exact(cells));
+    }
+
     /// From compressed sparse rows, which may store zeros. None if the parts do not fit each other.
     pub fn from_parts(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64>) -> Option<Self> {
         let is_whole =

@@ -55,7 +55,7 @@ impl Taxonomy {
         }
         let middle = lineages.get(names.len() / 2).filter(|_| from_names).map_or(Rank::Feature, last_rank);
         let others =
-            lineages.iter().filter(|lineage| last_rank(lineage) != middle && lineage.contains([';', '|']));
+            lineages.iter().filter(|lineage| lineage.contains([';', '|']) && last_rank(lineage) != middle);
         let rank = if others.count() == 0 { middle } else { Rank::Feature };
         flat(lineages, rank)
     }
@@ -91,7 +91,8 @@ impl Taxonomy {
     pub fn available_ranks(&self) -> Vec<Rank> {
         let mut ranks: BTreeSet<Rank> = self.own_ranks().into_iter().collect();
         if !self.stacked {
-            let taxa = self.lineages.iter().flat_map(|lineage| lineage::taxa(lineage));
+            let known = self.lineages.iter().filter(|lineage| !lineage.is_empty());
+            let taxa = known.flat_map(|lineage| lineage::taxa(lineage));
             ranks.extend(taxa.filter(|taxon| !taxon.name.is_empty()).map(|taxon| taxon.rank));
         }
         ranks.into_iter().collect()

@@ -18,7 +18,10 @@ use crate::saved::{Manifest, Results, Saved};
 use crate::study::Study;
 
 /// Each slice is a round trip to the browser, so they are large.
-const SLICE: u64 = 1 << 24;
+const SLICE: u64 = 1 << 27;
+
+/// A larger file is let go once it has been read to its end.
+const MOST_KEPT: u64 = 1 << 20;
 
 #[wasm_bindgen(typescript_custom_section)]
 const SLICED_FILE: &str = "
@@ -93,6 +96,9 @@ impl Read for DroppedFile {
         let length = buffer.len().min(bytes.length().saturating_sub(from) as usize);
         bytes.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);
         self.position += length as u64;
+        if self.position == self.size && self.size > MOST_KEPT {
+            *slice = None;
+        }
         Ok(length)
     }
 }

@@ -38,10 +38,7 @@ fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
     let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
     let rows = TextRows::new(Cursor::new(head).chain(text), delimiter, terminator);
-    Ok(vec![Item::new(
-        format,
-        Content::Grid(Grid::new(Box::new(rows), source.size() / 3, delimiter == b',')?),
-    )])
+    Ok(vec![Item::new(format, Content::Grid(Grid::new(Box::new(rows), source.size(), delimiter == b',')?))])
 }
 
 /// Enough of the text to show its layout, and the length of the complete lines in it.

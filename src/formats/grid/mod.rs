@@ -24,6 +24,9 @@ use crate::study::Sparse;
 const HEAD_CELLS: usize = 20_000;
 const HEAD_ROWS: Range<usize> = 12..400;
 
+/// A cell of a sparse table with its delimiter, for comparing text with other formats.
+pub const BYTES_PER_CELL: u64 = 3;
+
 #[derive(Debug, Clone, Default)]
 pub struct Row {
     pub line: u64,
@@ -97,13 +100,13 @@ pub struct Grid {
     /// The first rows under the header, on which every guess rests.
     pub head: VecDeque<Row>,
     rest: Box<dyn Rows>,
-    /// A rough count of cells, for telling the feature table from smaller files.
-    pub cells: u64,
+    /// Roughly, as text.
+    pub bytes: u64,
     comma_delimited: bool,
 }
 
 impl Grid {
-    pub fn new(mut rest: Box<dyn Rows>, cells: u64, comma_delimited: bool) -> Result<Self, ReadError> {
+    pub fn new(mut rest: Box<dyn Rows>, bytes: u64, comma_delimited: bool) -> Result<Self, ReadError> {
         let (mut head, mut head_cells) = (VecDeque::new(), 0);
         let mut row = Row::default();
         while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {
@@ -115,7 +118,7 @@ impl Grid {
             head.push_back(std::mem::take(&mut row));
         }
         let (header, header_line) = header::take(&mut head).ok_or(ReadError::NoRows)?;
-        Ok(Self { header, header_line, head, rest, cells, comma_delimited })
+        Ok(Self { header, header_line, head, rest, bytes, comma_delimited })
     }
 
     /// The next row that is not blank.
@@ -123,6 +126,16 @@ impl Grid {
         let Some(next) = self.head.pop_front() else { return read_filled(&mut *self.rest, row) };
         *row = next;
         Ok(true)
+    }
+
+    /// About how many cells are not zero, if the rest is like the head.
+    fn likely_values(&self) -> u64 {
+        let cells = self.head.iter().flat_map(|row| &row.cells);
+        let is_zero = |cell: &[u8]| cell.iter().all(|byte| matches!(byte, b'0' | b'.' | b','));
+        let (values, bytes) = cells.fold((0, 1), |(values, bytes), cell| {
+            (values + u64::from(!is_zero(cell)), bytes + cell.len() as u64 + 1)
+        });
+        self.bytes * values / bytes
     }
 
     fn heading(&self, column: usize) -> &str {

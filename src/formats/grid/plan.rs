@@ -162,7 +162,9 @@ impl Grid {
             for &column in columns.iter().take(500) {
                 tally.add(row, column);
                 cells += 1;
-                has_fractions |= row.text(column).trim_end_matches(".0").contains(['.', ',']);
+                let cell = row.cells.get(column).unwrap_or_default().trim_ascii();
+                has_fractions |=
+                    cell.strip_suffix(b".0").unwrap_or(cell).iter().any(|byte| matches!(byte, b'.' | b','));
             }
         }
         let is_foreign = |column: &usize| {

@@ -9,6 +9,8 @@ use crate::formats::matrix::{Annotation, Matrix, Side};
 use crate::formats::{Axis, DecimalMark, ReadError, limits};
 use crate::study::{Note, Sparse};
 
+const MOST_RESERVED: u64 = 25_000_000;
+
 impl Grid {
     /// # Errors
     /// Fails at the first cell that is not a number and the first row of the wrong length.
@@ -36,6 +38,8 @@ impl Grid {
         let mut rows = Side { annotations: text_columns.iter().map(annotation).collect(), ..Side::default() };
 
         let mut values = Sparse::new(number_columns.len());
+        // Growing would copy them, and touch twice the memory.
+        values.try_reserve((self.likely_values() / 4 * 5).min(MOST_RESERVED) as usize);
         let (mut row, mut notes) = (Row::default(), Vec::new());
         let mut footnote: Option<ReadError> = None;
         let mut other_rows = 0;
