@@ -3,10 +3,11 @@
 use std::io::{self, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The guess rests on this much, from where the text stops being ASCII.
-const EVIDENCE: u64 = 1 << 17;
+const EVIDENCE: usize = 1 << 16;
 
 pub struct Decoded {
     bytes: Box<dyn Read>,
@@ -28,9 +29,9 @@ impl Read for Decoded {
         }
         let (mut ahead, mut rest) =
             (buffer[..length].to_vec(), std::mem::replace(&mut self.bytes, Box::new(io::empty())));
-        rest.by_ref().take(EVIDENCE).read_to_end(&mut ahead)?;
+        rest.by_ref().take(EVIDENCE as u64).read_to_end(&mut ahead)?;
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&ahead, false);
+        detector.feed(&ahead[..ahead.len().min(Encoding::ascii_valid_up_to(&ahead) + EVIDENCE)], false);
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(Some(detector.guess(None, Utf8Detection::Allow))).bom_override(true).strip_bom(true);
         self.bytes = Box::new(decoder.build_with_buffer(Cursor::new(ahead).chain(rest), vec![0; 1 << 16])?);

@@ -3,6 +3,7 @@
 use super::error::Place;
 use super::grid::headings;
 use super::{Axis, ReadError, limits};
+use crate::numeric::sort_by_text;
 use crate::numeric::text::{counted, some_of};
 use crate::study::metadata::is_missing;
 use crate::study::{Note, Sparse, Table, lineage};
@@ -90,7 +91,7 @@ impl Matrix {
         limits::VALUES.check(self.values.values().len())?;
         let (features, samples, values, across) = match samples_in {
             Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
-            Axis::Rows => (self.columns, self.rows, self.values.transposed(), Axis::Columns),
+            Axis::Rows => (self.columns, self.rows, self.values.into_transposed(), Axis::Columns),
         };
         let totals = values.totals();
         let (sum, last_feature) =
@@ -108,10 +109,11 @@ impl Matrix {
         if headings::rank(&self.corner).is_some() && !lineages.is_empty() {
             features.ids = std::mem::take(&mut lineages);
         }
+        let copies = sort_by_text(&mut feature_order, &features.ids);
+        sort_by_text(&mut sample_order, &samples.ids);
         for (side, order, axis) in
-            [(&features, &mut feature_order, across), (&samples, &mut sample_order, samples_in)]
+            [(&features, &feature_order, across), (&samples, &sample_order, samples_in)]
         {
-            order.sort_by(|&a, &b| side.ids[a].cmp(&side.ids[b]));
             if side.ids[order[0]].is_empty() {
                 let at = side.places[order[0]];
                 let (line, column) =
@@ -128,8 +130,9 @@ impl Matrix {
             ));
         }
 
+        let mut rest = &feature_order[..];
         let groups: Vec<&[usize]> =
-            feature_order.chunk_by(|&a, &b| features.ids[a] == features.ids[b]).collect();
+            copies.into_iter().filter_map(|copies| rest.split_off(..copies)).collect();
         let repeated: Vec<&String> =
             groups.iter().filter(|rows| rows.len() > 1).map(|rows| &features.ids[rows[0]]).collect();
         if !repeated.is_empty() {

@@ -8,6 +8,7 @@ mod pairs;
 pub mod random;
 mod sorted;
 pub mod text;
+mod text_order;
 pub mod vector;
 
 pub use least_squares::LeastSquares;
@@ -15,3 +16,4 @@ pub use matrix::pseudo_inverse;
 pub use pair_ratios::RatiosBelowOne;
 pub use pairs::Pairs;
 pub use sorted::Sorted;
+pub use text_order::sort_by_text;

@@ -174,6 +174,11 @@ impl Sparse {
         Self { width: self.height(), starts, columns, values }
     }
 
+    /// Frees the original at once.
+    pub fn into_transposed(self) -> Self {
+        self.transposed()
+    }
+
     /// One row for each group of rows, holding their sum, with only the given columns, in their order.
     pub fn gather<G: AsRef<[usize]>>(&self, groups: impl IntoIterator<Item = G>, columns: &[usize]) -> Self {
         // Columns left out land in a spare slot, which saves a branch for each cell.

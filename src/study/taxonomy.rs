@@ -156,12 +156,13 @@ fn cut_at(lineage: &str, rank: Rank) -> String {
 
 /// HUMAnN writes `function|g__Genus.s__Species` or `function|unclassified`.
 fn is_stratum(name: &str) -> bool {
-    !lineage::has_rank_prefix(name)
-        && name.split_once('|').is_some_and(|(function, taxon)| {
-            let is_species = taxon.starts_with("g__") || taxon.starts_with("s__");
-            !taxon.contains('|')
-                && (is_species || (taxon == "unclassified" && function.contains(char::is_numeric)))
-        })
+    memchr::memchr(b'|', name.as_bytes()).is_some_and(|bar| {
+        let (function, taxon) = (&name[..bar], &name[bar + 1..]);
+        let is_species = taxon.starts_with("g__") || taxon.starts_with("s__");
+        !lineage::has_rank_prefix(name)
+            && !taxon.contains('|')
+            && (is_species || (taxon == "unclassified" && function.contains(char::is_numeric)))
+    })
 }
 
 /// Most names have a rank prefix, or are paths from a few roots, unlike `gi|123|ref` or `OTU1;size=5`.
@@ -171,7 +172,9 @@ fn are_lineages(names: &[String]) -> bool {
     {
         return true;
     }
-    let paths = names.iter().filter_map(|name| name.split_once([';', '|']));
+    let paths = names.iter().filter_map(|name| {
+        memchr::memchr2(b';', b'|', name.as_bytes()).map(|at| (&name[..at], &name[at + 1..]))
+    });
     let roots: Vec<&str> =
         paths.filter(|(_, rest)| !rest.starts_with(char::is_numeric)).map(|(root, _)| root).collect();
     2 * roots.len() > names.len() && 2 * roots.iter().collect::<HashSet<_>>().len() <= roots.len()

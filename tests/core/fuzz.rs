@@ -3,13 +3,15 @@
 //! `HLEBOX_FUZZ_ROUNDS` lengthens the run. A failure names its round, which repeats it.
 
 use hlebox::analysis::Spec;
+use hlebox::formats::Choices;
+use hlebox::formats::DecimalMark::{Comma, Point};
 use hlebox::numeric::random::{Purpose, Stream, stream};
 use hlebox::plot;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::formats::files;
-use crate::support::{analyze, read, table_of};
+use crate::support::{analyze, read, read_with, table_of};
 
 const STUDIES: [&str; 16] = [
     "plain.tsv samples.tsv tree.nwk",
@@ -84,9 +86,36 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Stream) {
     }
 }
 
+fn rounds() -> u64 {
+    std::env::var("HLEBOX_FUZZ_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap())
+}
+
+/// The first rows of a table go through the CSV library, and later ones through the short cut if they can.
+#[test]
+fn a_mutated_line_is_read_alike_early_and_late() {
+    for round in 0..rounds() / 2 {
+        let random = &mut stream(2, Purpose::Example, round);
+        let (delimiter, mark) = [("\t", Point), (",", Point), (";", Comma), (" ", Point)][round as usize % 4];
+        let written = |line: &str| {
+            line.replace('.', if mark == Comma { "," } else { "." }).replace('|', delimiter) + "\n"
+        };
+        let mut line = written("\"X y\"|0|12|0.0|0.50|\"3\"|1e-3|\"k__A;g__B\"").into_bytes();
+        (0..random.random_range(1..3)).for_each(|_| mutate(&mut line, random));
+        let [early, late] = [300, 420].map(|place| {
+            let mut lines: Vec<Vec<u8>> =
+                (0..430).map(|row| written(&format!("F{row}|0|1|2|3|4|5|k__A")).into()).collect();
+            lines[0] = written("OTU|A|B|C|D|E|F|taxonomy").into();
+            lines.insert(place, [&line[..], b"\n"].concat());
+            let choices = Choices { decimal_mark: Some(mark), ..Choices::default() };
+            let study = read_with(&[("table", lines.concat())], &choices).study;
+            study.map(|study| (study.table.features, study.table.values, format!("{:?}", study.taxonomy)))
+        });
+        assert!(early == late, "round {round}: {}", line.escape_ascii());
+    }
+}
+
 #[test]
 fn mutated_files_cause_no_panic() {
-    let rounds: u64 = std::env::var("HLEBOX_FUZZ_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap());
     let studies = STUDIES.map(files);
     let survives = |round: u64| {
         let random = &mut stream(1, Purpose::Example, round);
@@ -106,7 +135,7 @@ fn mutated_files_cause_no_panic() {
             .for_each(|(_, chart)| assert!(!plot::svg(&*chart.picture(report), 600.0).contains("NaN\"")));
     };
     let failed: Vec<u64> =
-        (0..rounds).filter(|&round| std::panic::catch_unwind(|| survives(round)).is_err()).collect();
+        (0..rounds()).filter(|&round| std::panic::catch_unwind(|| survives(round)).is_err()).collect();
     assert_eq!(failed, [0_u64; 0]);
 }
 

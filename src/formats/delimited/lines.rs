@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::ahead::{self, Ahead};
-use super::plain::{self, Scanner};
-use crate::formats::grid::Layout;
+use super::plain::{self, Scanned, Scanner};
+use crate::formats::grid::{Layout, Row};
 use crate::formats::{ReadError, limits};
 use crate::study::Sparse;
 
 /// Small enough to stay in a core's cache from its reading to its parsing.
-const BLOCK_BYTES: usize = 1 << 17;
+const BLOCK_BYTES: usize = 1 << 18;
 
 /// Whole lines, each with its terminator.
 #[derive(Default)]
@@ -20,21 +20,24 @@ struct Block {
     /// The lines, then padding.
     text: Vec<u8>,
     unread: Range<usize>,
-    /// For each unread line, its end, and where its numbers lie if it is plain. Empty if it was not scanned.
-    scanned: VecDeque<(usize, Option<Range<usize>>)>,
-    /// A row for each scanned line.
-    values: Sparse,
+    scanned: Scanned,
+    /// The first of the plain lines that is unread.
+    next_plain: usize,
 }
 
 impl Block {
     fn scan(&mut self, scanner: &Scanner, terminator: u8) {
-        self.values = Sparse::with_room(scanner.columns(), self.unread.len() / 8);
-        let mut start = self.unread.start;
-        for length in memchr::memchr_iter(terminator, &self.text[self.unread.clone()]) {
-            let end = self.unread.start + length + 1;
-            self.scanned.push_back((end, scanner.push_row(&self.text, start..end, &mut self.values)));
-            start = end;
-        }
+        self.scanned = scanner.scan(&self.text, self.unread.clone(), terminator);
+    }
+
+    /// Which of the plain lines the next line is, if any.
+    fn plain_line(&self) -> Option<usize> {
+        (self.scanned.lines.get(self.next_plain)?.start == self.unread.start).then_some(self.next_plain)
+    }
+
+    fn pass(&mut self, length: usize) {
+        self.next_plain += usize::from(self.plain_line().is_some());
+        self.unread.start += length;
     }
 }
 
@@ -73,39 +76,43 @@ impl<R: Read> Lines<R> {
         self.block.scan(&scanner, self.terminator);
     }
 
-    /// Appends the next line to `line`, or returns false at the end. With `values`, it takes only a plain
-    /// line: its numbers are pushed there, and one `0` stands in their place.
-    pub fn take(&mut self, line: &mut Vec<u8>, values: Option<&mut Sparse>) -> Result<bool, ReadError> {
-        while self.block.unread.is_empty() {
-            self.read_ahead();
-            let Some(next) = self.ahead.pop_front() else { return Ok(false) };
-            self.block = next?.finish();
-        }
-        let Block { text, unread, scanned, values: parsed } = &mut self.block;
-        let length = match (values, scanned.front()) {
-            (Some(values), Some((end, Some(numbers)))) => {
-                values.extend(parsed.row(parsed.height() - scanned.len()));
-                for part in [&text[unread.start..numbers.start], b"0", &text[numbers.end..*end]] {
-                    line.extend_from_slice(part);
-                }
-                end - unread.start
-            }
-            (Some(_), _) => return Ok(false),
-            (None, _) => {
-                let rest = &text[unread.clone()];
-                let length = memchr::memchr(self.terminator, rest).map_or(rest.len(), |last| last + 1);
-                line.extend_from_slice(&rest[..length]);
-                length
-            }
-        };
-        scanned.pop_front();
-        unread.start += length;
+    /// Appends the next line with its terminator, or returns false at the end.
+    pub fn take(&mut self, line: &mut Vec<u8>) -> Result<bool, ReadError> {
+        self.fill()?;
+        let unread = &self.block.text[self.block.unread.clone()];
+        let Some(last) = memchr::memchr(self.terminator, unread) else { return Ok(false) };
+        line.extend_from_slice(&unread[..=last]);
+        self.block.pass(last + 1);
         self.number += 1;
         Ok(true)
     }
 
+    /// Takes the next line only if it is plain: its numbers go to `values`, and its other cells to `row`.
+    pub fn take_plain(&mut self, values: &mut Sparse, row: &mut Row) -> Result<bool, ReadError> {
+        self.fill()?;
+        let Some(line) = self.block.plain_line() else { return Ok(false) };
+        let Block { text, scanned, .. } = &self.block;
+        values.extend(scanned.values.row(line));
+        row.cells.clear();
+        row.cells.extend(scanned.names(line).iter().map(|name| &text[name.clone()]));
+        self.block.pass(scanned.lines[line].len());
+        self.number += 1;
+        row.line = self.number;
+        Ok(true)
+    }
+
+    /// Leaves a line to read, unless the text has ended.
+    fn fill(&mut self) -> Result<(), ReadError> {
+        while self.block.unread.is_empty() {
+            self.read_ahead();
+            let Some(next) = self.ahead.pop_front() else { break };
+            self.block = next?.finish();
+        }
+        Ok(())
+    }
+
     fn read_ahead(&mut self) {
-        let spare = if self.scanner.is_some() { 4 * ahead::helpers() } else { 0 };
+        let spare = if self.scanner.is_some() { 3 * ahead::helpers() } else { 0 };
         while !self.is_exhausted && self.ahead.len() <= spare {
             let (scanner, terminator) = (self.scanner.clone(), self.terminator);
             let read = self.read_block();

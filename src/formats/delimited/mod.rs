@@ -111,7 +111,7 @@ fn fit(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
     let has_short_header = first > 0 && records[first - 1].len() + 1 == width && records[first - 1].len() > 1;
     records.retain(|record| record.len() == width);
     let numeric = records[records.len() - 1].iter().filter(|cell| numbers::looks_numeric(cell)).count();
-    // Prose has spaces too, so they must fit clearly better than a real separator.
+    // Prose has spaces too, so unless they part numbers, they must fit clearly better than a real separator.
     let rows = 4 * records.len() + 3 * usize::from(has_short_header);
-    (if delimiter == b' ' { rows / 2 } else { rows }, 100 * numeric / width)
+    (if delimiter == b' ' && 2 * numeric <= width { rows / 2 } else { rows }, 100 * numeric / width)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memrchr};
+use memchr::{memchr, memchr_iter, memchr2, memrchr, memrchr2};
 use wide::u8x16;
 
 use crate::formats::DecimalMark;
@@ -14,6 +14,23 @@ const WINDOW: usize = 64;
 /// The text must go on for so long after its last line.
 pub const PADDING: usize = WINDOW + 8;
 
+/// The plain lines of some text.
+#[derive(Default)]
+pub struct Scanned {
+    pub lines: Vec<Range<usize>>,
+    /// A row for each of them.
+    pub values: Sparse,
+    names: Vec<Range<usize>>,
+    names_per_line: usize,
+}
+
+impl Scanned {
+    /// Where a line's cells other than its numbers lie.
+    pub fn names(&self, line: usize) -> &[Range<usize>] {
+        &self.names[line * self.names_per_line..][..self.names_per_line]
+    }
+}
+
 pub struct Scanner {
     layout: Layout,
     delimiter: u8,
@@ -24,42 +41,62 @@ impl Scanner {
         Self { layout, delimiter }
     }
 
-    pub fn columns(&self) -> usize {
-        self.layout.columns.iter().flatten().count()
-    }
-
-    /// Adds a row to `values`, empty unless the line is plain. If it is, returns where its numbers lie.
-    pub fn push_row(&self, text: &[u8], line: Range<usize>, values: &mut Sparse) -> Option<Range<usize>> {
-        let ending = if text[line.clone()].ends_with(b"\r\n") { 2 } else { 1 };
-        let run = self.find_run(&text[line.start..line.end - ending]).and_then(|run| {
-            let run = line.start + run.start..line.start + run.end;
-            self.push_numbers(text, run.clone(), values).map(|()| run)
-        });
-        if run.is_none() {
-            values.drop_open_row();
-        }
-        values.end_row();
-        run
-    }
-
-    /// What lies between the cells before the numbers and those after, if each is bare or simply quoted.
-    fn find_run(&self, line: &[u8]) -> Option<Range<usize>> {
-        let start = (0..self.layout.before).try_fold(0, |start, _| {
-            let rest = &line[start..];
-            let quoted = rest.strip_prefix(b"\"").map_or(Some(0), |inner| Some(memchr(b'"', inner)? + 2))?;
-            let end = quoted + memchr2(self.delimiter, b'"', &rest[quoted..])?;
-            (rest[end] != b'"').then_some(start + end + 1)
-        })?;
-        let end = (0..self.layout.after).try_fold(line.len(), |end, _| {
-            let rest = &line[..end];
-            match rest.strip_suffix(b"\"") {
-                Some(inner) => {
-                    memrchr(b'"', inner)?.checked_sub(1).filter(|&before| rest[before] == self.delimiter)
-                }
-                None => memchr::memrchr2(self.delimiter, b'"', rest).filter(|&before| rest[before] != b'"'),
+    /// Scans whole lines, which end in `terminator`.
+    pub fn scan(&self, text: &[u8], lines: Range<usize>, terminator: u8) -> Scanned {
+        let values = Sparse::with_room(self.layout.columns.iter().flatten().count(), lines.len() / 8);
+        let (mut scanned, mut start) = (
+            Scanned { values, names_per_line: self.layout.before + self.layout.after, ..Scanned::default() },
+            lines.start,
+        );
+        for last in memchr_iter(terminator, &text[lines.clone()]).map(|last| lines.start + last) {
+            let line = start..if text[start..last].ends_with(b"\r") { last - 1 } else { last };
+            let names = scanned.names.len();
+            let run = self.push_names(text, line, &mut scanned.names);
+            if run.and_then(|run| self.push_numbers(text, run, &mut scanned.values)).is_some() {
+                scanned.values.end_row();
+                scanned.lines.push(start..last + 1);
+            } else {
+                scanned.values.drop_open_row();
+                scanned.names.truncate(names);
             }
-        })?;
-        (start < end).then_some(start..end)
+            start = last + 1;
+        }
+        scanned
+    }
+
+    /// Finds the cells before and after the numbers, if each is bare or simply quoted. Returns what is between.
+    fn push_names(
+        &self,
+        text: &[u8],
+        mut rest: Range<usize>,
+        names: &mut Vec<Range<usize>>,
+    ) -> Option<Range<usize>> {
+        let delimiter = self.delimiter;
+        let first = names.len();
+        for _ in 0..self.layout.before {
+            let (name, end) = match text[rest.clone()].strip_prefix(b"\"") {
+                Some(inner) => memchr(b'"', inner)
+                    .map(|length| (rest.start + 1..rest.start + 1 + length, rest.start + length + 2))?,
+                None => memchr2(delimiter, b'"', &text[rest.clone()])
+                    .map(|length| (rest.start..rest.start + length, rest.start + length))?,
+            };
+            names.push(name);
+            rest.start = (end < rest.end && text[end] == delimiter).then_some(end + 1)?;
+        }
+        for _ in 0..self.layout.after {
+            let (name, start) = match text[rest.clone()].strip_suffix(b"\"") {
+                Some(inner) => memrchr(b'"', inner)
+                    .map(|quote| (rest.start + quote + 1..rest.end - 1, rest.start + quote))?,
+                None => memrchr2(delimiter, b'"', &text[rest.clone()])
+                    .map(|before| (rest.start + before + 1..rest.end, rest.start + before + 1))?,
+            };
+            names.push(name);
+            rest.end = (start > rest.start && text[start - 1] == delimiter).then(|| start - 1)?;
+        }
+        names[first + self.layout.before..].reverse();
+        // Between spaces, a blank cell is no cell.
+        let is_blank = |name: &Range<usize>| text[name.clone()].trim_ascii().is_empty();
+        (delimiter != b' ' || !names[first..].iter().any(is_blank)).then_some(rest)
     }
 
     fn push_numbers(&self, text: &[u8], run: Range<usize>, values: &mut Sparse) -> Option<()> {
@@ -80,10 +117,7 @@ impl Scanner {
                 let end = others.trailing_zeros() as usize;
                 let earlier = ends & ((1 << end) - 1);
                 let start = (earlier << 1 | 1).ilog2() as usize;
-                let value = match small_whole(&window[start..], end - start) {
-                    Some(value) => f64::from(value),
-                    None => numbers::parse_bare(&window[start..end], *mark)?,
-                };
+                let value = number(window, start..end, *mark)?;
                 if let Some(column) = *columns.get(passed + earlier.count_ones() as usize)? {
                     values.push(column, value);
                 }
@@ -112,6 +146,20 @@ fn ends_of_zeros(ends: u64, zeros: u64, points: u64) -> u64 {
     let past_zeros = |starts: u64| (starts & zeros).wrapping_add(zeros) & !zeros;
     let past_whole = past_zeros(ends << 1 | 1);
     (past_whole | past_zeros((past_whole & points) << 1)) & ends
+}
+
+/// A number, which may be quoted or follow a space.
+#[inline(always)]
+fn number(window: &[u8; PADDING], mut cell: Range<usize>, mark: DecimalMark) -> Option<f64> {
+    match window[cell.clone()] {
+        [b'"', .., b'"'] => cell = cell.start + 1..cell.end - 1,
+        [b' ', ..] => cell.start += 1,
+        _ => {}
+    }
+    match small_whole(&window[cell.start..], cell.len()) {
+        Some(value) => Some(value.into()),
+        None => numbers::parse_bare(&window[cell], mark),
+    }
 }
 
 /// The first `length` bytes as a number, if they are one to eight digits.

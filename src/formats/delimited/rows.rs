@@ -58,19 +58,22 @@ impl<R: Read> TextRows<R> {
             if outcome != ReadRecordResult::InputEmpty || (written, cells) == (0, 0) {
                 break;
             }
-            self.lines.take(&mut self.line, None)?;
+            if !self.lines.take(&mut self.line)? && self.lines.number > row.line {
+                return Err(ReadError::OpenQuote { line: row.line });
+            }
         }
         self.ends[..cells].iter().fold(0, |start, &end| {
             row.cells.push_field(&self.fields[start..end]);
             end
         });
+        if self.delimiter == b' ' {
+            drop_empty_cells(&mut row.cells);
+        }
         let spans_lines = row.cells.as_slice().contains(&self.terminator);
         if spans_lines && row.cells.iter().enumerate().any(|(column, cell)| self.holds_rows(column, cell)) {
             return Err(ReadError::OpenQuote { line: row.line });
         }
-        if self.delimiter == b' ' {
-            drop_empty_cells(&mut row.cells);
-        }
+
         Ok(())
     }
 
@@ -90,17 +93,14 @@ pub fn drop_empty_cells(record: &mut ByteRecord) {
 
 impl<R: Read> Rows for TextRows<R> {
     fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
-        Ok(self.lines.take(&mut self.line, None)? && self.parse(row).map(|()| true)?)
+        Ok(self.lines.take(&mut self.line)? && self.parse(row).map(|()| true)?)
     }
 
     fn expect(&mut self, layout: Layout) {
-        // Spaces may be repeated, so their count does not tell the column.
-        if self.delimiter != b' ' {
-            self.lines.expect(layout, self.delimiter);
-        }
+        self.lines.expect(layout, self.delimiter);
     }
 
     fn read_plain(&mut self, values: &mut Sparse, row: &mut Row) -> Result<bool, ReadError> {
-        Ok(self.lines.take(&mut self.line, Some(values))? && self.parse(row).map(|()| true)?)
+        self.lines.take_plain(values, row)
     }
 }

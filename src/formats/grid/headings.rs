@@ -2,10 +2,11 @@
 
 use crate::study::Rank;
 
-/// Compares ignoring case and all but letters and digits, so `#Sample ID` is `sampleid`.
+/// Compares ignoring case and punctuation, so `#Sample ID` is `sampleid`.
 fn is_one_of(heading: &str, names: &[&str]) -> bool {
     let (mut letters, mut length) = ([0; 32], 0);
-    if heading.len() > letters.len() {
+    // Most IDs have a digit, and no name here does.
+    if heading.len() > letters.len() || heading.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;
     }
     for letter in heading.chars().filter(|letter| letter.is_alphanumeric()) {

@@ -38,14 +38,15 @@ impl Row {
     pub fn text(&self, column: usize) -> Cow<'_, str> {
         let is_space =
             |letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}');
-        match String::from_utf8_lossy(self.cells.get(column).unwrap_or_default()) {
-            Cow::Borrowed(text) => {
+        let cell = self.cells.get(column).unwrap_or_default();
+        match str::from_utf8(cell) {
+            Ok(text) => {
                 let text = text.trim_matches(is_space);
                 // A space before the opening quote hides the quoting from the parser.
                 let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
                 Cow::Borrowed(unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text))
             }
-            Cow::Owned(text) => Cow::Owned(text.trim_matches(is_space).to_owned()),
+            Err(_) => Cow::Owned(String::from_utf8_lossy(cell).trim_matches(is_space).to_owned()),
         }
     }
 
@@ -88,7 +89,7 @@ pub trait Rows {
     fn expect(&mut self, _layout: Layout) {}
 
     /// A short cut for a row of bare numbers in the expected layout. They are pushed to `values`, and `row` has
-    /// one cell in their place. Returns false, reading nothing, for any other row.
+    /// the other cells. Returns false, reading nothing, for any other row.
     fn read_plain(&mut self, _values: &mut Sparse, _row: &mut Row) -> Result<bool, ReadError> {
         Ok(false)
     }

@@ -15,7 +15,7 @@ pub fn parse(cell: &[u8], mark: DecimalMark) -> Option<f64> {
         b"0.0" => return Some(0.0),
         _ => {}
     }
-    parse_bare(cell, mark).or_else(|| parse_formatted(cell, mark))
+    parse_bare(cell.trim_ascii(), mark).or_else(|| parse_formatted(cell, mark))
 }
 
 /// Reads a cell that holds a number and nothing else.

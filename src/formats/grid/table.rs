@@ -55,7 +55,7 @@ impl Grid {
                 break;
             }
             let text = |column: usize| {
-                row.text(if is_plain && column >= run.end { column + 1 - run.len() } else { column })
+                row.text(if is_plain && column >= run.end { column - run.len() } else { column })
             };
             let id = text(plan.id_column);
             if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != *wanted) {
