@@ -12,7 +12,7 @@ import "./styles/learn.css";
 import "./styles/share.css";
 import { carriedAnalysis } from "./engine/document";
 import { isUnsaved } from "./state/saved";
-import { addFiles, isExample } from "./state/study";
+import { addFiles, isExample, rehearse } from "./state/study";
 import { App } from "./views/App";
 
 render(<App />, document.getElementById("app") as HTMLElement);
@@ -26,6 +26,10 @@ addEventListener("beforeunload", (event) => {
 
 // The first chart costs the browser its fonts and the core its drawing code, so one is drawn before it is needed.
 void compiled.then(
-  () => setTimeout(warmUp),
+  () =>
+    setTimeout(() => {
+      warmUp();
+      rehearse();
+    }),
   () => undefined,
 );

@@ -69,6 +69,9 @@ export const workers = Math.max(
 export const lead = new Slot();
 const slots = [lead, ...Array.from({ length: workers - 1 }, () => new Slot())];
 
+/** The one that a job needs last. */
+export const spare = slots.at(-1) ?? lead;
+
 const cancelled = () => new DOMException("Cancelled", "AbortError");
 
 /** Runs a task for each item on whichever worker is free. After an abort, it starts no more, and stops long ones. */

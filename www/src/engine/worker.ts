@@ -25,6 +25,7 @@ import {
   type Subsets,
   Workspace,
 } from "../../pkg/hlebox";
+import { rehearsal } from "./rehearsal";
 
 export interface InputFile {
   file: File;
@@ -70,6 +71,22 @@ const api = {
   start(module: WebAssembly.Module): void {
     initSync({ module });
     workspace = new Workspace();
+  },
+
+  /** Ends early if any other task arrives. */
+  async rehearse(choices: Choices): Promise<void> {
+    let isWanted = false;
+    addEventListener(
+      "message",
+      () => {
+        isWanted = true;
+      },
+      { once: true },
+    );
+    for (const _ of rehearsal(choices)) {
+      await new Promise((resolve) => setTimeout(resolve));
+      if (isWanted) break;
+    }
   },
 
   read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Reading {

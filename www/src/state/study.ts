@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type Choices, compiled, exampleFiles, type Overview, type PartSummary } from "../engine/core";
 import { read } from "../engine/jobs";
-import { lead } from "../engine/pool";
+import { lead, spare } from "../engine/pool";
 import type { InputFile, Inputs } from "../engine/worker";
 import { cancel, perform, problems } from "./activity";
 import { adoptStudy, runAnalysis, session } from "./analysis";
@@ -150,6 +150,11 @@ export async function loadExample(): Promise<void> {
   const files = exampleFiles().map(({ name, text }) => new File([text], name));
   for (const file of files) examples.add(file);
   addFiles(files);
+}
+
+/** Readies the core for the first files, unless they are here already. */
+export function rehearse(): void {
+  if (drops === 0) spare.run((api) => api.rehearse(NO_CHOICES)).catch(() => undefined);
 }
 
 export function removeFile(name: string): void {

@@ -1,3 +1,5 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Design, Results, Summary } from "../../engine/core";
 import { activity } from "../../state/activity";
 import {
@@ -85,12 +87,21 @@ function Findings({ session, ...shown }: { results: Results; summary: Summary; s
         <>
           <Headline summary={shown.summary} />
           <Charts {...shown} />
-          <FeaturePanel {...shown} session={session} />
-          <ResultsTable {...shown} />
+          <AfterPaint>
+            <FeaturePanel {...shown} session={session} />
+            <ResultsTable {...shown} />
+          </AfterPaint>
         </>
       )}
     </>
   );
+}
+
+/** What lies below the chart is first drawn a frame later, so that neither task is long. */
+function AfterPaint({ children }: { children: ComponentChildren }) {
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
+  return isPainted ? children : null;
 }
 
 function Interrupted() {
