@@ -24,7 +24,8 @@ impl Decoded {
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.bytes.read(buffer)?;
-        if !self.is_ascii_so_far || buffer[..length].is_ascii() {
+        // Unlike `is_ascii`, this uses SIMD in a browser.
+        if !self.is_ascii_so_far || buffer[..length].iter().fold(0, |all, byte| all | byte).is_ascii() {
             return Ok(length);
         }
         let (mut ahead, mut rest) =

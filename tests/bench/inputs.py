@@ -3,6 +3,7 @@
 python inputs.py FOLDER [IBD_FOLDER]
 """
 
+import hashlib
 import json
 import sys
 from pathlib import Path
@@ -83,8 +84,7 @@ def write_biom(path, counts):
 def add_read(file, title, target, peer, write=None):
     if not (folder / file).exists():
         write(folder / file)
-    name = f"R{len(reads) + 1}"
-    reads.append({"name": name, "title": title, "target": target, "peer": peer, "path": str(folder / file)})
+    reads.append({"name": "R", "title": title, "target": target, "peer": peer, "path": str(folder / file)})
 
 
 def usual():
@@ -100,14 +100,35 @@ def write_shares(path):
     (counts / counts.sum()).to_csv(path)
 
 
+def write_qiime(path):
+    counts = simulated_counts(15000, 400, 0.12, seed=7).astype(float).rename_axis("#OTU ID")
+    lineages = [f"k__Bacteria; p__P{row % 9}; f__F{row % 81}; g__G{row % 729}" for row in range(len(counts))]
+    counts.assign(taxonomy=lineages).to_csv(path, sep="\t")
+
+
+def write_narrow(path):
+    counts = simulated_counts(100000, 24, 0.2, seed=8)
+    counts.rename(lambda name: hashlib.md5(name.encode()).hexdigest()).to_csv(path, sep="\t")
+
+
+def write_dense(path):
+    simulated_counts(5000, 500, 0.5, seed=9).add(1).mul(37).to_csv(path, sep="\t")
+
+
+if ibd:
+    add_read(ibd / "data_counts.tsv", "TSV, IBD counts", 3, "pandas")
+    add_read(ibd / "data_tss.tsv", "TSV, IBD proportions", 3, "pandas")
 add_read("J3.tsv", "TSV, 5,000 x 300 counts", 3, "pandas")
 add_read("J2.tsv", "TSV, 20,000 x 2,000 counts", 3, "pandas")
 add_read("wide.tsv", "TSV, 1,000 x 20,000 counts", 3, "pandas", lambda path: large().T.to_csv(path, sep="\t"))
+add_read("qiime.tsv", "QIIME export with taxonomy, 15,000 x 400", 3, "pandas", write_qiime)
+add_read("narrow.tsv", "TSV, 100,000 x 24 counts", 3, "pandas", write_narrow)
+add_read("dense.tsv", "TSV, 5,000 x 500 with no zeros", 3, "pandas", write_dense)
 add_read("shares.csv", "CSV, 10,000 x 500 proportions", 3, "pandas", write_shares)
 add_read(
     "large.tsv.gz", "Gzipped TSV, 20,000 x 1,000", 3, "pandas", lambda path: large().to_csv(path, sep="\t")
 )
-add_read("large.biom", "BIOM 2.1, 20,000 x 1,000", 1, "biom-format", lambda path: write_biom(path, large()))
+add_read("large.biom", "BIOM 2.1, 20,000 x 1,000", 2, "biom-format", lambda path: write_biom(path, large()))
 add_read("large.json", "BIOM 1.0, 20,000 x 1,000", 2, "biom-format", lambda path: write_biom(path, large()))
 add_read("usual.xlsx", "xlsx, 2,000 x 300", 2, "openpyxl", lambda path: usual()[:2000].to_excel(path))
 print(json.dumps({"kernels": kernels, "jobs": jobs, "reads": reads}))

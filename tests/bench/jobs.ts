@@ -89,17 +89,33 @@ export async function timeJobs(browser, jobs) {
   }
 }
 
+/** What the browser takes to give a page a file's bytes, which no reader can go below. */
+async function timeHandOver({ tab }: Page, path: string) {
+  const input = await tab.evaluateHandle(() =>
+    Object.assign(document.createElement("input"), { type: "file" }),
+  );
+  await input.uploadFile(path);
+  return median(() =>
+    input.evaluate(async ({ files }) => {
+      const start = performance.now();
+      await files[0].arrayBuffer();
+      return performance.now() - start;
+    }),
+  );
+}
+
 export async function timeReads(browser, reads) {
   table(
     "Dropped table to what was read, ms",
-    "Workload",
+    "Table",
     "Page",
+    "Hand-over",
     "Command",
     "Peer",
     "Page ratio (target)",
     "Command ratio",
   );
-  for (const { name, title, target, peer: library, path } of reads) {
+  for (const { title, target, peer: library, path } of reads) {
     const page = await Page.open(browser);
     const ours = await median(async () => {
       const time = await timeOnPage(
@@ -110,11 +126,13 @@ export async function timeReads(browser, reads) {
       await page.click("Start over");
       return time;
     });
+    const handOver = await timeHandOver(page, path);
     await page.tab.close();
     const [command, theirs] = [await timeCommand("inspect", path), peer("read", library, path)];
     row(
-      `${name}: ${title}`,
+      title,
       ms(ours),
+      ms(handOver),
       ms(command),
       `${library} ${ms(theirs)}`,
       ratio(theirs, ours, target),

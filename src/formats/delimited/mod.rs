@@ -8,6 +8,7 @@ mod rows;
 use std::io::{Cursor, Read};
 
 use csv::{ByteRecord, Terminator};
+use memchr::{memchr, memchr_iter, memrchr2};
 
 use self::rows::{TextRows, drop_empty_cells};
 use super::decoded::Decoded;
@@ -43,33 +44,36 @@ fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
 
 /// Enough of the text to show its layout, and the length of the complete lines in it.
 fn read_head(text: &mut impl Read) -> Result<(Vec<u8>, usize), ReadError> {
-    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
     let (mut head, mut breaks) = (Vec::new(), 0);
     while breaks < 2 * SNIFFED_LINES {
         let start = head.len();
         if text.by_ref().take(CHUNK as u64).read_to_end(&mut head)? < CHUNK {
             breaks = usize::MAX;
         }
-        let controls = head[start..].iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
-        if 50 * controls > head.len() - start {
+        let fresh = &head[start..];
+        // Counted in bytes, which lets it use SIMD.
+        let controls =
+            |bytes: &[u8]| bytes.iter().map(|byte| u8::from(matches!(byte, 0..9 | 14..26))).sum::<u8>();
+        if 50 * fresh.chunks(128).map(controls).map(usize::from).sum::<usize>() > fresh.len() {
             return Err(ReadError::Binary);
         }
-        if let Some(at) = head[start..].iter().position(|&byte| byte == 0) {
-            return Err(ReadError::NulByte {
-                line: 1 + head[..start + at].iter().filter(|&&byte| byte == b'\n').count(),
-            });
+        if let Some(at) = memchr(0, fresh) {
+            return Err(ReadError::NulByte { line: 1 + count(b'\n', &head[..start + at]) });
         }
-        breaks = breaks.saturating_add(head[start..].iter().filter(|byte| is_break(byte)).count());
+        breaks = breaks.saturating_add(count(b'\n', fresh) + count(b'\r', fresh));
         limits::LINE_BYTES.check(head.len())?;
     }
-    let whole_lines = head.iter().rposition(is_break).filter(|_| breaks < usize::MAX).unwrap_or(head.len());
+    let whole_lines = memrchr2(b'\n', b'\r', &head).filter(|_| breaks < usize::MAX).unwrap_or(head.len());
     Ok((head, whole_lines))
 }
 
 /// Old Mac files end lines with CR alone, though a cell may hold a line feed.
 fn is_mostly_cr(head: &[u8]) -> bool {
-    let count = |wanted: u8| head.iter().filter(|&&byte| byte == wanted).count();
-    count(b'\r') > 2 * count(b'\n') + 1
+    count(b'\r', head) > 2 * count(b'\n', head) + 1
+}
+
+fn count(byte: u8, text: &[u8]) -> usize {
+    memchr_iter(byte, text).count()
 }
 
 fn reader<R: Read>(text: R, delimiter: u8, terminator: u8) -> csv::Reader<R> {
