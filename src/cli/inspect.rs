@@ -57,7 +57,11 @@ impl Inspection {
             word_for(study.samples_in),
             counted(study.features, "feature"),
             word_for(study.kind),
-            significant(study.total, 7)
+            if (1e7..1e15).contains(&study.total) {
+                grouped(study.total.round())
+            } else {
+                significant(study.total, 7)
+            }
         ));
         let ranks: Vec<&str> = study.ranks.iter().map(|rank| rank.name()).collect();
         lines.push(format!("Ranks{}: {}", if study.stacked { " (stacked)" } else { "" }, ranks.join(", ")));

@@ -51,7 +51,7 @@ impl Matrix {
     pub fn likely_sample_axis(&self) -> Axis {
         let score = |side: &Side| {
             let ids = &side.ids[..side.ids.len().min(50)];
-            let features = 2 * ids.iter().filter(|id| looks_like_feature(id)).count() > ids.len();
+            let features = 2 * ids.iter().filter(|id| headings::names_feature(id)).count() > ids.len();
             let has =
                 |test: fn(&str) -> bool| side.annotations.iter().any(|annotation| test(&annotation.name));
             let samples = ids.iter().all(|id| id.to_lowercase().starts_with("sample"))
@@ -186,7 +186,7 @@ fn without_totals(side: &Side, sum: f64, last_total: Option<f64>, notes: &mut Ve
     // A chance match is too likely among small counts, and an ancestor is a sum but not a total.
     let holds_half = |index: usize| {
         let is_exact = last_total.is_some_and(|total| (2.0 * total / sum - 1.0).abs() < 1e-9);
-        index == last && last >= 3 && sum > 2000.0 && is_exact && !looks_like_feature(&side.ids[index])
+        index == last && last >= 3 && sum > 2000.0 && is_exact && !headings::names_feature(&side.ids[index])
     };
     let (dropped, kept): (Vec<usize>, Vec<usize>) =
         (0..side.ids.len()).partition(|&index| headings::is_summary(&side.ids[index]) || holds_half(index));
@@ -194,18 +194,6 @@ fn without_totals(side: &Side, sum: f64, last_total: Option<f64>, notes: &mut Ve
         notes.push(Note::info(format!("“{}” sums up the table and was not analysed.", side.ids[index])));
     }
     kept
-}
-
-fn looks_like_feature(id: &str) -> bool {
-    let start: String = id.chars().take(6).flat_map(char::to_lowercase).collect();
-    let is_sequence_or_hash =
-        id.len() >= 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit() || b"GTN".contains(&byte));
-    lineage::has_rank_prefix(id)
-        || id.contains([';', '|'])
-        || is_sequence_or_hash
-        || ["otu", "asv", "zotu", "featur", "taxon", "uniref", "denovo"]
-            .iter()
-            .any(|stem| start.starts_with(stem))
 }
 
 fn is_taxonomic(heading: &str) -> bool {
@@ -217,7 +205,8 @@ pub fn lineages_in(columns: &[Annotation]) -> Vec<String> {
     let by_rank: Vec<_> =
         columns.iter().filter_map(|column| Some((headings::rank(&column.name)?, &column.cells))).collect();
     let holds_lineages = |column: &&Annotation| {
-        2 * column.cells.iter().filter(|cell| cell.contains(';')).count() > column.cells.len()
+        let filled = || column.cells.iter().filter(|cell| !cell.is_empty());
+        2 * filled().filter(|cell| cell.contains(';')).count() > filled().count()
     };
     let whole = columns
         .iter()

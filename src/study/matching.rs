@@ -158,7 +158,7 @@ fn without_illumina_suffix(id: &str) -> Option<&str> {
 /// The length of an ending that starts at a separator and that every ID has.
 fn shared_suffix(ids: &[String]) -> Option<usize> {
     let first = ids.first().filter(|_| ids.len() > 1)?;
-    let mut endings = first.match_indices(['_', '.', '-']).map(|(start, _)| &first[start..]);
+    let mut endings = first.match_indices(['_', '.', '-', ' ']).map(|(start, _)| &first[start..]);
     let is_shared =
         |ending: &&str| ending.contains(char::is_alphabetic) && ids.iter().all(|id| id.ends_with(ending));
     endings.find(is_shared).map(str::len)

@@ -259,3 +259,69 @@ fn sizes_past_a_limit_are_refused() {
             .contains("more than 2,000,000,000 bytes")
     );
 }
+
+#[test]
+fn numeric_metadata_beside_the_features_is_not_analysed() {
+    let rows = "A,5,0,1,2,2008,gut\nB,6,1,0,2,2009,gut\nC,7,2,3,0,2008,skin\nD,8,3,0,0,2009,skin\n";
+    for header in
+        ["index,d__A;p__B,d__A;p__C,d__A;__,Unassigned,year,site", "Sample,OTU1,OTU2,OTU3,Other,pH,site"]
+    {
+        let study = study(&[("level-2.csv", format!("{header}\n{rows}"))]);
+        assert_eq!(study.depths(), [8.0, 9.0, 12.0, 11.0]);
+        assert_eq!(study.metadata.columns[0].labels, ["2008", "2009"]);
+    }
+    let bare_names = study(&[("t.csv", format!("Sample,Dorea,Blautia,OTU3,Alistipes,Rothia,site\n{rows}"))]);
+    assert_eq!(bare_names.table.features.len(), 5);
+}
+
+#[test]
+fn a_shared_file_may_have_fewer_otus_at_each_distance() {
+    let header: String = (1..=9).map(|otu| format!("\tOtu{otu}")).collect();
+    let rows = |(label, otus): (&str, usize)| {
+        ["A", "B"].map(|sample| format!("{label}\t{sample}\t{otus}{}\t\n", "\t2".repeat(otus))).concat()
+    };
+    let rows = [("unique", 9), ("0.01", 3), ("0.02", 2), ("0.03", 1), ("0.04", 1)].map(rows).concat();
+    let reading = read(&[("all.shared", format!("label\tGroup\tnumOtus{header}\t\n{rows}"))]);
+    assert!(notes(&reading).contains("only the rows whose label is unique"));
+    assert_eq!(reading.study.unwrap().depths(), [18.0, 18.0]);
+}
+
+#[test]
+fn a_report_that_is_no_feature_table_is_refused_with_advice() {
+    for (text, advice) in [
+        (
+            "#mpa_v31\n#clade_name|NCBI_tax_id|relative_abundance|coverage\nk__A|2|100.0|0.1\nk__B|3|0.5|0.1",
+            "merge_metaphlan_tables.py",
+        ),
+        ("#SampleID|Metaphlan2_Analysis\nk__A|100.0", "merge_metaphlan_tables.py"),
+        ("# Pathway|S1_Abundance\nPWY-1|2.5", "humann_join_tables"),
+        (
+            "name|taxonomy_id|taxonomy_lvl|kraken_assigned_reads|added_reads\nA b|7|S|50|5",
+            "combine_bracken_outputs.py",
+        ),
+        (" 10.00|8|8|U|0|unclassified\n 90.00|72|0|R|1|root\n 90.00|72|72|D|2|  Bacteria", "kreport2mpa.py"),
+        ("taxlevel|rankID|taxon|daughterlevels|total|A|B\n0|0|Root|1|8|4|4", ".cons.taxonomy"),
+        ("|OTU|Sample|Abundance|Depth\n1|ASV1|A|7|100", "otu_table()"),
+    ] {
+        let errors = read(&[("report", text.replace('|', "\t"))]).overview.errors().concat();
+        assert!(errors.contains(advice), "{errors}");
+    }
+}
+
+#[test]
+fn metadata_of_mostly_numbers_is_not_taken_for_a_small_table() {
+    let table = "OTU\tA\tB\tC\nF1\t1\t0\t7\nF2\t2\t3\t4\n";
+    for header in ["identifier\tlatitude\tlongitude\tremark", "#SampleID\tlatitude\tlongitude\tremark"] {
+        let metadata =
+            format!("{header}\nA\t38.306\t12.5\tnone\nB\t38.212\t12.5\t42\nC\t38.418\t12.5\tlate\n");
+        assert_eq!(pair(table, metadata).overview.study.unwrap().matched_samples, Some(3));
+    }
+    let alone = read(&[("map", "#SampleID\tdepth\tlatitude\tsite\nA\t1\t38.306\tx\nB\t2\t38.212\ty\n")]);
+    assert!(alone.study.is_none() && alone.overview.errors().is_empty());
+}
+
+#[test]
+fn a_taxonomy_with_no_header_may_cover_few_features() {
+    let study = study(&[("t", TABLE), ("lineages", "OTU_1\tk__A; p__B\t0.9\nOTU_9\tk__A; p__C\t0.9\n")]);
+    assert_eq!(study.taxonomy.lineage(0), "k__A; p__B");
+}

@@ -1,6 +1,6 @@
 //! What the usual headings mean.
 
-use crate::study::Rank;
+use crate::study::{Rank, lineage};
 
 /// Compares ignoring case and punctuation, so `#Sample ID` is `sampleid`.
 fn is_one_of(heading: &str, names: &[&str]) -> bool {
@@ -23,7 +23,7 @@ pub fn is_sample_id(heading: &str) -> bool {
 }
 
 pub fn is_feature_id(heading: &str) -> bool {
-    const NAMES: [&str; 19] = [
+    const NAMES: [&str; 21] = [
         "otu",
         "otus",
         "otuid",
@@ -41,6 +41,8 @@ pub fn is_feature_id(heading: &str) -> bool {
         "pathway",
         "genefamily",
         "gene",
+        "genome",
+        "observationname",
         "classification",
         "taxonomy",
     ];
@@ -86,7 +88,10 @@ pub fn describes_features(heading: &str) -> bool {
         "rankid",
         "daughterlevels",
     ];
-    is_lineage(heading) || rank(heading).is_some() || is_one_of(heading, &NAMES)
+    is_lineage(heading)
+        || rank(heading).is_some()
+        || heading.starts_with("blast_")
+        || is_one_of(heading, &NAMES)
 }
 
 /// A row or column that describes samples and may hold numbers, but is no feature.
@@ -123,7 +128,7 @@ pub fn describes_samples(heading: &str) -> bool {
 
 /// A row or column worked out from the others.
 pub fn is_summary(heading: &str) -> bool {
-    const NAMES: [&str; 19] = [
+    const NAMES: [&str; 20] = [
         "total",
         "totals",
         "sum",
@@ -140,6 +145,7 @@ pub fn is_summary(heading: &str) -> bool {
         "rowtotal",
         "columntotal",
         "librarysize",
+        "observationsum",
         "mean",
         "average",
         "summe",
@@ -150,4 +156,38 @@ pub fn is_summary(heading: &str) -> bool {
 /// No heading, or the one that R, readr or pandas makes up for it.
 pub fn is_unnamed(heading: &str) -> bool {
     matches!(heading, "" | "X" | "...1" | "Unnamed: 0" | "#" | "No" | "No." | "Nr")
+}
+
+/// A lineage, a sequence, its hash, or an ID such as `OTU7`.
+pub fn names_feature(id: &str) -> bool {
+    let start: String = id.chars().take(6).flat_map(char::to_lowercase).collect();
+    let is_sequence_or_hash =
+        id.len() >= 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit() || b"GTN".contains(&byte));
+    lineage::has_rank_prefix(id)
+        || id.contains([';', '|'])
+        || is_sequence_or_hash
+        || ["otu", "asv", "zotu", "featur", "taxon", "uniref", "denovo"]
+            .iter()
+            .any(|stem| start.starts_with(stem))
+}
+
+/// A feature whose name is one plain word.
+pub fn is_broad_taxon(heading: &str) -> bool {
+    const NAMES: [&str; 14] = [
+        "root",
+        "bacteria",
+        "archaea",
+        "eukaryota",
+        "fungi",
+        "viruses",
+        "other",
+        "others",
+        "unassigned",
+        "unclassified",
+        "unknown",
+        "unmapped",
+        "unintegrated",
+        "ungrouped",
+    ];
+    is_one_of(heading, &NAMES)
 }

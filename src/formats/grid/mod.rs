@@ -5,6 +5,7 @@ mod header;
 pub mod headings;
 pub mod numbers;
 mod plan;
+mod reports;
 mod table;
 mod text_table;
 
@@ -115,6 +116,7 @@ impl Grid {
                 break;
             }
             limits::COLUMNS.check(row.cells.len())?;
+            reports::refuse(&row)?;
             head_cells += row.cells.len();
             head.push_back(std::mem::take(&mut row));
         }

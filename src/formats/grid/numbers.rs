@@ -12,7 +12,7 @@ pub fn is_usable(value: f64) -> bool {
 pub fn parse(cell: &[u8], mark: DecimalMark) -> Option<f64> {
     match cell {
         [digit @ b'0'..=b'9'] => return Some(f64::from(digit - b'0')),
-        b"0.0" => return Some(0.0),
+        b"0.0" if mark == DecimalMark::Point => return Some(0.0),
         _ => {}
     }
     parse_bare(cell.trim_ascii(), mark).or_else(|| parse_formatted(cell, mark))
@@ -136,5 +136,6 @@ mod tests {
         assert_eq!(mark(&["1,234", "12"]), None);
         assert_eq!(mark(&["1.234", "12"]), None);
         assert_eq!(mark(&["1.234", "0"]), Some(DecimalMark::Point));
+        assert_eq!(mark(&["0.0", "12"]), Some(DecimalMark::Point));
     }
 }

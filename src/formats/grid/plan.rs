@@ -15,6 +15,7 @@ pub enum Use {
 }
 
 /// How to read a grid as a feature table.
+#[derive(Default)]
 pub struct Plan {
     pub uses: Vec<Use>,
     pub id_column: usize,
@@ -24,12 +25,18 @@ pub struct Plan {
     /// Only rows with this text in this column are read.
     pub only_rows: Option<(usize, String)>,
     pub dialect: Option<&'static str>,
+    /// What follows the name in each heading over numbers.
+    pub heading_suffix: &'static str,
+    /// Columns of text are expected, and do not make it less like a table.
+    pub carries_metadata: bool,
 }
 
 /// How much a grid resembles a feature table.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Profile {
     pub is_numeric: bool,
+    /// Hardly any words or gaps lie among its numbers.
+    pub is_readable: bool,
     /// Numbers nearly throughout, in some quantity, with none of the marks of metadata.
     pub is_clearly_table: bool,
     pub has_whole_numbers: bool,
@@ -60,9 +67,9 @@ impl Grid {
 
     /// # Errors
     /// Fails if the chosen ID column does not exist.
-    pub(super) fn plan(&mut self, id_column: Option<&str>) -> Result<Plan, ReadError> {
+    pub(super) fn plan(&self, id_column: Option<&str>) -> Result<Plan, ReadError> {
         let mut plan = self.guess_plan();
-        super::dialects::apply(self, &mut plan);
+
         if let Some(name) = id_column {
             let found = self.header.iter().position(|heading| heading == name);
             plan.id_column = found.ok_or_else(|| ReadError::NoSuchColumn(name.to_owned()))?;
@@ -105,7 +112,9 @@ impl Grid {
         } else if id_column != first && self.numbers_the_rows(first) {
             uses[first] = Use::Skip;
         }
-        Plan { uses, id_column, text_rows, samples_in: None, only_rows: None, dialect: None }
+        let mut plan = Plan { uses, id_column, text_rows, ..Plan::default() };
+        super::dialects::apply(self, &mut plan);
+        plan
     }
 
     /// Rows of words, or with a name such as `subject`, directly under the header.
@@ -158,7 +167,9 @@ impl Grid {
         let columns: Vec<usize> =
             (0..plan.uses.len()).filter(|&column| plan.uses[column] == Use::Numbers).collect();
         let (mut tally, mut cells, mut has_fractions) = (Tally::default(), 0, false);
-        for row in self.data_rows(plan.text_rows) {
+        let is_read =
+            |row: &&Row| plan.only_rows.as_ref().is_none_or(|(column, wanted)| row.text(*column) == *wanted);
+        for row in self.data_rows(plan.text_rows).filter(is_read) {
             for &column in columns.iter().take(500) {
                 tally.add(row, column);
                 cells += 1;
@@ -168,19 +179,25 @@ impl Grid {
             }
         }
         let is_foreign = |column: &usize| {
-            plan.uses[*column] == Use::Text
+            !plan.carries_metadata
+                && plan.uses[*column] == Use::Text
                 && *column != plan.id_column
                 && !headings::describes_features(self.heading(*column))
         };
         let foreign = (0..plan.uses.len()).filter(is_foreign).count();
         let rows = self.data_rows(plan.text_rows).count();
+        let is_readable = 10 * tally.numbers >= 9 * cells;
+        let is_pure = is_readable && 8 * foreign <= columns.len();
+        let is_mapping_file =
+            self.heading(0) == "#SampleID" || self.head.front().is_some_and(|row| row.text(0) == "#q2:types");
         let is_numeric = columns.len() >= 2
             && columns.len() > foreign
             && rows > plan.text_rows
-            && 2 * tally.numbers > cells;
-        let is_pure = 10 * tally.numbers >= 9 * cells && 8 * foreign <= columns.len();
+            && 2 * tally.numbers > cells
+            && (is_pure || !is_mapping_file);
         Profile {
             is_numeric,
+            is_readable,
             is_clearly_table: is_numeric && is_pure && columns.len() >= 4 && rows >= 4,
             has_whole_numbers: !has_fractions,
         }

@@ -93,7 +93,7 @@ impl Grid {
         }
         if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| other_rows > 0) {
             notes.push(Note::warning(format!(
-                "Read only the rows whose {} is {text}.",
+                "Read only the rows whose {} is {text}. To use another, save its rows alone.",
                 self.heading(*column)
             )));
         }
@@ -141,7 +141,8 @@ impl Grid {
         let mut annotations: Vec<Annotation> =
             text_rows.iter().map(|row| annotation_in(row, plan.id_column, columns)).collect();
         let name = self.heading(plan.id_column).to_owned();
-        let mut ids: Vec<String> = columns.iter().map(|&column| self.heading(column).to_owned()).collect();
+        let id = |heading: &str| heading.strip_suffix(plan.heading_suffix).unwrap_or(heading).to_owned();
+        let mut ids: Vec<String> = columns.iter().map(|&column| id(self.heading(column))).collect();
         let distinct = |cells: &[String]| cells.iter().collect::<HashSet<_>>().len();
         let holds_labels = distinct(&ids) < ids.len()
             && !headings::is_id(&name)
