@@ -325,3 +325,10 @@ fn a_taxonomy_with_no_header_may_cover_few_features() {
     let study = study(&[("t", TABLE), ("lineages", "OTU_1\tk__A; p__B\t0.9\nOTU_9\tk__A; p__C\t0.9\n")]);
     assert_eq!(study.taxonomy.lineage(0), "k__A; p__B");
 }
+
+#[test]
+fn repeated_lineages_in_the_first_column_are_not_the_ids() {
+    let study = study(&[("t", "Taxonomy,A,B,C,OTU\nk__A;p__B,1,2,3,F1\nk__A;p__B,4,5,6,F2\n")]);
+    assert_eq!(study.table.features, ["F1", "F2"]);
+    assert_eq!(study.taxonomy.lineage(1), "k__A;p__B");
+}

@@ -83,7 +83,7 @@ fn a_table_of_many_blocks_is_read_whole_in_each_layout() {
         &|row| format!("F{row:04}\t7\tS\t{}", joined(&|column| format!("{}\t0.01", counts(row)[column]))),
     );
     let mothur = table(format!("label\tGroup\tnumOtus\t{samples}"), &|row| {
-        format!("0.03\tF{row:04}\t30\t{}\n0.05\tF{row:04}\t30\t{}", plain(row), plain(row + 1))
+        format!("0.03\tF{row:04}\t30\t{}\t\n0.05\tF{row:04}\t30\t{}", plain(row), plain(row + 1))
     });
     for values in [with_notes, bracken, mothur.transposed()] {
         assert_eq!(values.height(), 9_000);

@@ -94,6 +94,10 @@ impl Scanner {
             rest.end = (start > rest.start && text[start - 1] == delimiter).then(|| start - 1)?;
         }
         names[first + self.layout.before..].reverse();
+        // Spreadsheets and mothur may end a line with empty cells.
+        if self.layout.after == 0 {
+            rest.end -= text[rest.clone()].iter().rev().take_while(|&&byte| byte == delimiter).count();
+        }
         // Between spaces, a blank cell is no cell.
         let is_blank = |name: &Range<usize>| text[name.clone()].trim_ascii().is_empty();
         (delimiter != b' ' || !names[first..].iter().any(is_blank)).then_some(rest)

@@ -143,7 +143,8 @@ impl Grid {
         let is_numeric =
             self.data_rows(text_rows).all(|row| numbers::looks_numeric(row.text(first).as_bytes()));
         let is_row_number = self.numbers_the_rows(first);
-        let is_named = is_id(first) || self.heading(first).is_empty();
+        let repeats_lineages = headings::is_lineage(self.heading(first)) && !is_unique(first);
+        let is_named = (is_id(first) && !repeats_lineages) || self.heading(first).is_empty();
         if !is_row_number && (is_named || (is_unique(first) && !is_numeric)) {
             return first;
         }
