@@ -8,7 +8,11 @@ use crate::analysis::{Analysis, Report};
 use crate::cells;
 use crate::stats::adjust::Adjustment;
 
-fn rows<'a>(report: &'a Report, columns: Vec<Column<'a>>) -> impl Iterator<Item = Vec<Cell>> {
+fn rows<'a>(
+    report: &'a Report,
+    columns: Vec<Column<'a>>,
+    has_lineages: bool,
+) -> impl Iterator<Item = Vec<Cell>> {
     let contrast = &report.outline.contrast;
     let quantity = if report.model.is_some() { report.quantity().to_owned() } else { report.value_title() };
     report.outline.features.iter().enumerate().map(move |(index, feature)| {
@@ -25,6 +29,7 @@ fn rows<'a>(report: &'a Report, columns: Vec<Column<'a>>) -> impl Iterator<Item 
                 flaw.unwrap_or_default()
             ]);
         }
+        row.extend(has_lineages.then(|| Cell::from(&*feature.lineage)));
         row
     })
 }
@@ -40,7 +45,11 @@ impl Analysis {
         headings.extend(kept(&self.reports[0]).into_iter().map(|column| column.id));
         headings.extend(["rank", "test", "reference", "quantity"].map(str::to_owned));
         headings.extend(self.reports[0].model.iter().flat_map(|_| ["log_base", "flag"].map(str::to_owned)));
-        (headings, self.reports.iter().flat_map(move |report| rows(report, kept(report))))
+        let mut features = self.reports.iter().flat_map(|report| &report.outline.features);
+        let has_lineages =
+            features.any(|feature| !feature.lineage.is_empty() && feature.lineage != feature.name);
+        headings.extend(has_lineages.then(|| "lineage".to_owned()));
+        (headings, self.reports.iter().flat_map(move |report| rows(report, kept(report), has_lineages)))
     }
 
     /// Rediscovery is of one contrast at a time, so with several its columns would not line up.

@@ -103,7 +103,7 @@ pub fn disclosures(study: &Study, spec: &Spec, level: Level, has_notes: bool) ->
             items
         }
         Level::Results => vec![
-            "The results table, rounded to three significant digits, with the tested features' names. An interval's bound or a quartile can equal one sample's value.".to_owned(),
+            "The results table, rounded to three significant digits, with the tested features' names and lineages. An interval's bound or a quartile can equal one sample's value.".to_owned(),
             format!("The headline and the methods text, with the groups' names and sizes, any labels that the samples were chosen by, and these column names: {}.", names(&mut used.iter().map(|used| used.0))),
             "No sample ID, and no list or plot of samples' values.".to_owned(),
         ],

@@ -17,7 +17,8 @@ use crate::study::taxonomy::short_name;
 
 const SUMMARY: &str = "summary.json";
 const TABLE: &str = "results.tsv";
-const TEXT_COLUMNS: [&str; 7] = ["feature", "rank", "test", "reference", "quantity", "log_base", "flag"];
+const TEXT_COLUMNS: [&str; 8] =
+    ["feature", "rank", "test", "reference", "quantity", "log_base", "flag", "lineage"];
 /// Platforms differ in the last bits of logs, which an iterative fit can enlarge to about this.
 const TOLERANCE: f64 = 1e-6;
 const FOREST_ROWS: usize = 40;
@@ -223,7 +224,7 @@ fn drawn(sheet: &Sheet, row: &[Cell]) -> (f64, Row) {
     (
         value(&["p_hle", "p"]),
         Row {
-            label: short_name(name, name),
+            label: short_name(name, text(cell(sheet, row, &["lineage", "feature"]))),
             values,
             ink,
             aside: significant(value(&["q_hle", "q"]), 2),

@@ -4,6 +4,7 @@ use std::io::{Cursor, Read};
 
 use hlebox::analysis::Spec;
 use hlebox::models::Method;
+use hlebox::plot::Figure;
 use hlebox::prepare::Units;
 use hlebox::saved::{Archive, Contents, Level, Results, Saved};
 use proptest::prelude::*;
@@ -44,6 +45,20 @@ fn notes_on(bytes: &[u8]) -> (bool, String) {
     std::fs::write(folder.path().join("a.hlebox"), bytes).unwrap();
     let outcome = hlebox(folder.path(), "analyze a.hlebox");
     (outcome.succeeded, outcome.notes)
+}
+
+#[test]
+fn results_name_features_by_their_taxonomy() {
+    let study = study(&crate::formats::files("qiime2-taxonomy.tsv qiime2-metadata.tsv qiime2.tsv"));
+    let results = Results::of(&hlebox::cli::analyze(&study, &Spec::default()).unwrap());
+    let table = String::from_utf8(results.table.clone()).unwrap();
+    assert!(
+        table.lines().next().unwrap().ends_with("\tlineage") && table.contains("D_5__Alistipes"),
+        "{table}"
+    );
+    let Figure::Xy(volcano) = &results.exhibit().figures[0].content else { panic!("no volcano") };
+    let mut dots = volcano.series.iter().flat_map(|series| &series.dots);
+    assert!(dots.any(|dot| dot.tip.starts_with("Alistipes · ")));
 }
 
 #[test]

@@ -1,7 +1,15 @@
 // Several methods on the contrast that is on show.
 
 import { computed, effect } from "@preact/signals";
-import { type Caller, Comparison, type Exhibit, type Results, type Spec, type Subsets } from "../engine/core";
+import {
+  type Caller,
+  Comparison,
+  type Exhibit,
+  type Method,
+  type Results,
+  type Spec,
+  type Subsets,
+} from "../engine/core";
 import { conduct } from "../engine/experiments";
 import { analyze, type Job, withStudy } from "../engine/jobs";
 import { isRefusal } from "../engine/pool";
@@ -9,8 +17,18 @@ import { abandon } from "./activity";
 import { analysed, results, type Session, showContrast, summary, throughShown } from "./analysis";
 import { noOutcome, start } from "./job";
 
+/** Through the contrast on show. The caller frees them. */
+async function resultsBy(method: Method, session: Session, job: Job): Promise<Results> {
+  const shown = results.peek();
+  if (shown && analysed.peek() === session && method === session.spec.method) return throughShown(shown);
+  const all = (await analyze(session.inputs, { ...session.spec, method }, job)).results;
+  const seen = throughShown(all);
+  all.free();
+  return seen;
+}
+
 export async function compare(
-  { inputs, spec }: Session,
+  session: Session,
   callers: Caller[],
   job: Job,
   show: (exhibit: Exhibit) => void,
@@ -20,9 +38,7 @@ export async function compare(
     for (const method of new Set(callers.map((caller) => caller.method))) {
       let seen: Results | undefined;
       try {
-        const all = (await analyze(inputs, { ...spec, method }, job)).results;
-        seen = throughShown(all);
-        all.free();
+        seen = await resultsBy(method, session, job);
         for (const caller of callers.filter((own) => own.method === method)) comparison.add(caller, seen);
         show(comparison.exhibit());
       } catch (error) {
@@ -43,7 +59,7 @@ export const rediscovery = noOutcome<Exhibit>();
 const contrastKey = computed(() => JSON.stringify(summary.value?.contrast));
 
 /** The settings of the contrast on show, as an analysis of its two groups alone. */
-export function twoGroupSpec(spec: Spec): Spec {
+function twoGroupSpec(spec: Spec): Spec {
   const { test, reference } = summary.peek()?.contrast ?? spec.recipe;
   return { ...spec, recipe: { ...spec.recipe, test, reference, allPairs: false } };
 }
