@@ -57,7 +57,7 @@ export async function timeJobs(browser, jobs) {
     await page.tab.close();
     const theirs = peer(peerName, ...files);
     const peerTitle = peerName === "shifts" ? "pandas and NumPy" : "pandas and SciPy";
-    const command = await timeCommand("analyze", ...files);
+    const command = timeCommand("analyze", ...files);
     row(
       `${name}: ${title}`,
       ms(ours),
@@ -128,7 +128,7 @@ export async function timeReads(browser, reads) {
     });
     const handOver = await timeHandOver(page, path);
     await page.tab.close();
-    const [command, theirs] = [await timeCommand("inspect", path), peer("read", library, path)];
+    const [command, theirs] = [timeCommand("inspect", path), peer("read", library, path)];
     row(
       title,
       ms(ours),

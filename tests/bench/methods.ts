@@ -172,7 +172,7 @@ export async function timeMethods(browser, workloads) {
     row(
       `${name}: ${title}`,
       ms(ours),
-      ms(await timeCommand(...words, "--threads", "1")),
+      ms(timeCommand(...words, "--threads", "1")),
       names.join("; "),
       ratios.join("; "),
     );

@@ -4,6 +4,7 @@ python peers.py PEER ARGUMENT...
 """
 
 import statistics
+import subprocess
 import sys
 import time
 import warnings
@@ -114,6 +115,10 @@ def table_1():
     return lambda: [null_tests(n, np.random.default_rng(n)) for n in [15, 25, 50, 100]]
 
 
+def command(*words):
+    return lambda: subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+
+
 def timed(work):
     start = time.perf_counter()
     work()
@@ -121,7 +126,7 @@ def timed(work):
 
 
 warnings.simplefilter("ignore")
-PEERS = [kernel, shifts, ranks, read, bias_corrected, subsets, dirichlet, distances, table_1]
+PEERS = [kernel, shifts, ranks, read, bias_corrected, subsets, dirichlet, distances, table_1, command]
 work = {peer.__name__: peer for peer in PEERS}[sys.argv[1]](*sys.argv[2:])
 first = timed(work)
 print(first if first > 5000 else statistics.median(timed(work) for _ in range(5)))

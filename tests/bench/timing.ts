@@ -36,8 +36,8 @@ export function elapsed(work: () => unknown) {
   return performance.now() - start;
 }
 
-export const timeCommand = (...words: string[]) =>
-  median(() => elapsed(() => execFileSync(COMMAND, words, { stdio: "ignore" })));
+/** Python starts a process in a fraction of the time that Node does. */
+export const timeCommand = (...words: string[]) => peer("command", COMMAND, ...words);
 
 export const ms = (time?: number) =>
   time === undefined ? "" : Number(time.toPrecision(3)).toLocaleString("en");

@@ -160,7 +160,9 @@ fn number(window: &[u8; PADDING], mut cell: Range<usize>, mark: DecimalMark) -> 
         [b' ', ..] => cell.start += 1,
         _ => {}
     }
-    match small_whole(&window[cell.start..], cell.len()) {
+    // QIIME writes counts as `12.0`.
+    let decimals = if mark == DecimalMark::Point && window[cell.clone()].ends_with(b".0") { 2 } else { 0 };
+    match small_whole(&window[cell.start..], cell.len() - decimals) {
         Some(value) => Some(value.into()),
         None => numbers::parse_bare(&window[cell], mark),
     }

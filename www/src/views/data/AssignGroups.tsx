@@ -12,7 +12,8 @@ export function AssignGroups({ samples }: { samples: string[] }) {
   const [labels, setLabels] = useState(["Control", "Case"]);
   const [groupOf, setGroupOf] = useState(new Map<string, number>());
   const [filter, setFilter] = useState("");
-  const shown = samples.filter((id) => id.toLowerCase().includes(filter.toLowerCase()));
+  const [isOpen, setOpen] = useState(false);
+  const shown = isOpen ? samples.filter((id) => id.toLowerCase().includes(filter.toLowerCase())) : [];
   const assign = (ids: string[], group: number) =>
     setGroupOf(new Map([...groupOf, ...ids.map((id) => [id, group] as const)]));
   const sizes = labels.map((_, group) => [...groupOf.values()].filter((own) => own === group).length);
@@ -23,7 +24,7 @@ export function AssignGroups({ samples }: { samples: string[] }) {
     addFiles([new File(["Sample\tGroup\n", ...rows], "assigned-groups.tsv")]);
   };
   return (
-    <details class="assign">
+    <details class="assign" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>Assign groups by hand</summary>
       <div class="row fields">
         {labels.map((label, group) => (
