@@ -89,7 +89,7 @@ pub fn separator(lineage: &str) -> char {
 
 /// The steps of a lineage, from the root down.
 pub fn taxa(lineage: &str) -> impl Iterator<Item = Taxon<'_>> {
-    let steps = lineage.trim_end_matches([';', ' ', '"']).split(separator(lineage)).map(bare);
+    let steps = lineage.trim_end_matches([';', '|', ' ', '"']).split(separator(lineage)).map(bare);
     steps.skip_while(|step| step.eq_ignore_ascii_case("root") || *step == "r__Root").enumerate().map(taxon)
 }
 

@@ -332,3 +332,10 @@ fn repeated_lineages_in_the_first_column_are_not_the_ids() {
     assert_eq!(study.table.features, ["F1", "F2"]);
     assert_eq!(study.taxonomy.lineage(1), "k__A;p__B");
 }
+
+#[test]
+fn numeric_row_names_after_a_merge_in_r_are_the_ids() {
+    let study =
+        study(&[("t", "\"\",\"Row.names\",\"A\",\"B\"\n\"1\",\"540305\",1,2\n\"2\",\"71074\",3,4\n")]);
+    assert_eq!([study.table.features, study.table.samples], [["540305", "71074"], ["A", "B"]]);
+}

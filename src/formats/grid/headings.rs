@@ -50,7 +50,9 @@ pub fn is_feature_id(heading: &str) -> bool {
 }
 
 pub fn is_id(heading: &str) -> bool {
-    is_sample_id(heading) || is_feature_id(heading) || is_one_of(heading, &["id", "name", "index"])
+    is_sample_id(heading)
+        || is_feature_id(heading)
+        || is_one_of(heading, &["id", "name", "index", "rownames", "rowname"])
 }
 
 /// A column that holds whole lineages.
