@@ -21,6 +21,7 @@ pub const SHEET_CELLS: Limit = Limit { most: 50_000_000, unit: "cells in a workb
 pub const TREE_DEPTH: Limit = Limit { most: 100_000, unit: "levels in a tree" };
 pub const TREE_NODES: Limit = Limit { most: 10_000_000, unit: "nodes in a tree" };
 pub const LINE_BYTES: Limit = Limit { most: 200_000_000, unit: "bytes in a line" };
+pub const LINES: Limit = Limit { most: 10_000_000, unit: "lines, blank ones included" };
 pub const FEATURES: Limit = Limit { most: 2_000_000, unit: "features" };
 pub const SAMPLES: Limit = Limit { most: 200_000, unit: "samples" };
 /// Before the orientation is known, either side may be the features.

@@ -104,6 +104,7 @@ impl<R: Read> Lines<R> {
     /// Leaves a line to read, unless the text has ended.
     fn fill(&mut self) -> Result<(), ReadError> {
         while self.block.unread.is_empty() {
+            limits::LINES.check(self.number)?;
             self.read_ahead();
             let Some(next) = self.ahead.pop_front() else { break };
             self.block = next?.finish();
