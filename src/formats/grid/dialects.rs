@@ -79,8 +79,11 @@ fn with_metadata(grid: &Grid, plan: &mut Plan) -> bool {
     let metadata: Vec<usize> = columns().filter(is_metadata).collect();
     let is_announced =
         grid.heading(0) == "index" || metadata.iter().any(|&column| plan.uses[column] == Use::Text);
+    if metadata.is_empty() || !is_announced {
+        return false;
+    }
     let features = columns().filter(is_feature).count();
-    if metadata.is_empty() || !is_announced || features < 3 || 10 * features < 9 * (last + 1 - first) {
+    if features < 3 || 10 * features < 9 * (last + 1 - first) {
         return false;
     }
     metadata.iter().for_each(|&column| plan.uses[column] = Use::Text);

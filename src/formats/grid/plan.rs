@@ -87,7 +87,12 @@ impl Grid {
         let text_rows = self.count_text_rows(first, width);
         let mut tallies = vec![Tally::default(); width];
         for row in self.data_rows(text_rows) {
-            tallies.iter_mut().enumerate().for_each(|(column, tally)| tally.add(row, column));
+            // One number settles any column but the first.
+            let open = tallies
+                .iter_mut()
+                .enumerate()
+                .filter(|(column, tally)| tally.numbers == 0 || *column == first);
+            open.for_each(|(column, tally)| tally.add(row, column));
         }
         let use_of = |(column, tally): (usize, &Tally)| {
             let heading = self.heading(column);
