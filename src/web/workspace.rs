@@ -21,7 +21,7 @@ use crate::study::Study;
 const SLICE: u64 = 1 << 27;
 
 /// A larger file is let go once it has been read to its end.
-const MOST_KEPT: u64 = 1 << 20;
+const MOST_KEPT: u64 = 1 << 24;
 
 #[wasm_bindgen(typescript_custom_section)]
 const SLICED_FILE: &str = "
@@ -83,6 +83,7 @@ impl Read for DroppedFile {
         let bytes = match &*slice {
             Some((held, bytes)) if *held == start => bytes,
             _ => {
+                free(slice.take());
                 let fetched = self.file.slice(start as f64, (start + SLICE).min(self.size) as f64);
                 &slice
                     .insert((
@@ -97,10 +98,15 @@ impl Read for DroppedFile {
         bytes.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);
         self.position += length as u64;
         if self.position == self.size && self.size > MOST_KEPT {
-            *slice = None;
+            free(slice.take());
         }
         Ok(length)
     }
+}
+
+/// Left to the garbage collector, the bytes would outlast the analysis. An old browser does leave them.
+fn free(slice: Option<(u64, Uint8Array)>) {
+    drop(slice.map(|(_, bytes)| bytes.buffer().transfer_with_length(0)));
 }
 
 pub fn source(file: SlicedFile) -> SharedSource {
