@@ -22,7 +22,7 @@ pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
         let is_clear = profile.is_clearly_table;
         // Of two tables, the later drop wins; of two dropped together, the counts.
         let among_clear = is_clear.then_some((parts[index].batch, profile.has_whole_numbers));
-        (chosen[index].is_some(), among_clear, profile.is_readable, cells, &parts[index].name)
+        (chosen[index].is_some(), among_clear, cells, &parts[index].name)
     });
     let role_of = |(index, part): (usize, &Part)| match (&part.content, chosen[index]) {
         _ if table == Some(index) => Role::Table,
@@ -78,10 +78,7 @@ fn profile(part: &Part) -> (Profile, u64) {
         Ok(Content::Matrix(matrix)) => {
             let has_whole_numbers = matrix.values.has_only_counts();
             let cells = matrix.rows.ids.len() as u64 * matrix.columns.ids.len() as u64;
-            (
-                Profile { is_numeric: true, is_readable: true, is_clearly_table: true, has_whole_numbers },
-                cells,
-            )
+            (Profile { is_numeric: true, is_clearly_table: true, has_whole_numbers }, cells)
         }
         Ok(Content::Tree(_)) | Err(_) => (Profile::default(), 0),
     }

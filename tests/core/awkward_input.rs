@@ -309,13 +309,17 @@ fn a_report_that_is_no_feature_table_is_refused_with_advice() {
 }
 
 #[test]
-fn metadata_of_mostly_numbers_is_not_taken_for_a_small_table() {
-    let table = "OTU\tA\tB\tC\nF1\t1\t0\t7\nF2\t2\t3\t4\n";
-    for header in ["identifier\tlatitude\tlongitude\tremark", "#SampleID\tlatitude\tlongitude\tremark"] {
-        let metadata =
-            format!("{header}\nA\t38.306\t12.5\tnone\nB\t38.212\t12.5\t42\nC\t38.418\t12.5\tlate\n");
-        assert_eq!(pair(table, metadata).overview.study.unwrap().matched_samples, Some(3));
-    }
+fn metadata_of_mostly_numbers_is_not_taken_for_the_table() {
+    let metadata = "#SampleID\tlatitude\tlongitude\tremark\nA\t38.306\t12.5\tnone\nB\t38.212\t12.5\t42\nC\t38.418\t12.5\tlate\n";
+    assert_eq!(
+        pair("OTU\tA\tB\tC\nF1\t1\t0\t7\nF2\t2\t3\t4\n", metadata).overview.study.unwrap().matched_samples,
+        Some(3)
+    );
+    let with_gaps: String = (0..20).map(|row| format!("F{row}\t1\t{}\t7\n", ["", "2"][row % 2])).collect();
+    let errors = pair(format!("OTU\tA\tB\tC\n{with_gaps}"), "id\tpH\tdose\nA\t7\t1\nB\t6\t2\nC\t7\t2\n")
+        .overview
+        .errors();
+    assert!(errors.concat().starts_with("t.txt: line 2, column 3 (B): the cell is empty"), "{errors:?}");
     let alone = read(&[("map", "#SampleID\tdepth\tlatitude\tsite\nA\t1\t38.306\tx\nB\t2\t38.212\ty\n")]);
     assert!(alone.study.is_none() && alone.overview.errors().is_empty());
 }

@@ -35,8 +35,7 @@ pub struct Plan {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Profile {
     pub is_numeric: bool,
-    /// Hardly any words or gaps lie among its numbers.
-    pub is_readable: bool,
+
     /// Numbers nearly throughout, in some quantity, with none of the marks of metadata.
     pub is_clearly_table: bool,
     pub has_whole_numbers: bool,
@@ -192,8 +191,7 @@ impl Grid {
         };
         let foreign = (0..plan.uses.len()).filter(is_foreign).count();
         let rows = self.data_rows(plan.text_rows).count();
-        let is_readable = 10 * tally.numbers >= 9 * cells;
-        let is_pure = is_readable && 8 * foreign <= columns.len();
+        let is_pure = 10 * tally.numbers >= 9 * cells && 8 * foreign <= columns.len();
         let is_mapping_file =
             self.heading(0) == "#SampleID" || self.head.front().is_some_and(|row| row.text(0) == "#q2:types");
         let is_numeric = columns.len() >= 2
@@ -203,7 +201,6 @@ impl Grid {
             && (is_pure || !is_mapping_file);
         Profile {
             is_numeric,
-            is_readable,
             is_clearly_table: is_numeric && is_pure && columns.len() >= 4 && rows >= 4,
             has_whole_numbers: !has_fractions,
         }
