@@ -3,11 +3,13 @@
 //! A repair must be one to one on both sides. There is no nearest-name guess: F21 is not F11.
 
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// What a repair undoes, and the form that both sides share once it is undone.
 type Repair = (&'static str, fn(&str) -> String);
 
-const REPAIRS: [Repair; 6] = [
+const REPAIRS: [Repair; 7] = [
+    ("how accents are encoded", |id| id.nfc().collect()),
     ("punctuation", punctuation_as_dots),
     ("R's X prefix", |id| punctuation_as_dots(without_r_prefix(id))),
     ("zeros lost from a number", as_number),

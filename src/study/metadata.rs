@@ -1,9 +1,10 @@
 //! What is known of each sample, in the order of the table's samples.
 
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Note;
 use crate::numeric::text::{says, some_of};
@@ -238,7 +239,14 @@ fn twin_key(label: &str) -> String {
         return label.to_owned();
     }
     let label = label.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(label);
-    label.to_lowercase().replace('’', "'").split_whitespace().collect::<Vec<_>>().join(" ")
+    label
+        .nfc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace('’', "'")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]

@@ -343,3 +343,10 @@ fn numeric_row_names_after_a_merge_in_r_are_the_ids() {
         study(&[("t", "\"\",\"Row.names\",\"A\",\"B\"\n\"1\",\"540305\",1,2\n\"2\",\"71074\",3,4\n")]);
     assert_eq!([study.table.features, study.table.samples], [["540305", "71074"], ["A", "B"]]);
 }
+
+#[test]
+fn an_accent_is_the_same_whether_composed_or_not() {
+    assert!(assert_clean(TABLE, METADATA.replace('é', "e\u{301}")).contains("how accents are encoded"));
+    let labels = METADATA.replacen("well", "santé", 1).replace("well", "sante\u{301}");
+    assert_eq!(pair(TABLE, labels).study.unwrap().metadata.columns[0].labels.len(), 2);
+}
