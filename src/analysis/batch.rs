@@ -44,7 +44,6 @@ impl Batch {
             values,
             layout: outline.layout.clone(),
             nature: Nature::of(outline),
-
             shuffle_seed: (spec.method == Method::Hle).then_some(spec.seed),
         };
         values.split(BATCH_VALUES.max(VALUES_PER_SAMPLE * outline.members.len())).map(batch).collect()

@@ -5,7 +5,6 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Test;
-
 use crate::prepare::Observed;
 use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
 use crate::stats::paired::{self, Differences, ExactSignedRank};

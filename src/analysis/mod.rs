@@ -37,7 +37,6 @@ use crate::prepare::{
     Community, Contrast, Outline, Pool, PrepareError, Prepared, Scale, Units, contrasts, kinship, prepare,
     prepare_pooled,
 };
-
 use crate::study::{Note, Study};
 
 /// An analysis that is ready to run.

@@ -59,7 +59,7 @@ fn log_ratio(count: f64, offset: f64) -> f64 {
 fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
     let mut table = Sparse::new(libraries.len());
     (0..FEATURES).for_each(|feature| table.push_row((0..).zip(libraries.iter().map(|reads| reads[feature]))));
-    let (clr, totals) = (LogRatio::new(&table, 0.5), table.column_totals(0..FEATURES));
+    let (clr, totals) = (LogRatio::new(&table, 0.5), table.totals());
     let tester = Tester::new(&Layout::plain(GROUP, GROUP), Nature::Signed, 0.95);
     let tests = |feature: usize| {
         let shares: Vec<f64> =

@@ -20,8 +20,7 @@ pub(super) fn fit(fit: &Fit) -> Result<Fitted, ModelError> {
     } else {
         &fit.counts.0
     };
-    let totals: Vec<f64> =
-        counts.column_totals(0..features).into_iter().map(|total| total.max(1.0)).collect();
+    let totals: Vec<f64> = counts.totals().into_iter().map(|total| total.max(1.0)).collect();
     let has_zeros = counts.values().len() < features * totals.len();
     let imputes = match fit.settings.zeros {
         Zeros::Adaptive => depth_matters(&matrix, &totals),

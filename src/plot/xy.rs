@@ -102,7 +102,6 @@ impl Series {
             Style::Points | Style::Joined => pen.mark((x, y), self.ink, 4.6, 1.0),
             Style::Rings => pen.ring((x, y), 3.4, color),
             Style::Line | Style::Hairline => pen.line(&[(x - 7.0, y), (x + 7.0, y)], color, 2.0),
-
             Style::Bars(_) => pen.fill(Rect::at((x, y)).inset(-5.0, -5.0, -5.0, -5.0), color),
         }
     }
@@ -204,7 +203,6 @@ impl Plane<'_> {
         match series.style {
             Style::Line | Style::Joined if points.len() > 1 => pen.line(&points, color, 1.8),
             Style::Hairline => pen.line(&points, color.mix(0.35), 0.9),
-
             _ => {}
         }
         for (dot, at) in dots.into_iter().zip(points) {

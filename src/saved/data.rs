@@ -105,7 +105,7 @@ fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bo
     features > 0
         && values.height() == features
         && (0..features).all(is_row)
-        && values.values().iter().all(|value| value.is_finite())
+        && values.all(f64::is_finite)
         && (*kind != Kind::Counts || table.values.has_only_counts())
         && taxonomy.fits(features)
         && (metadata.described.len() == samples

@@ -149,7 +149,6 @@ impl Assembly<'_> {
 
         let lineages = self.lineages(&table.features, oriented.lineages, taxonomies);
         let taxonomy = Taxonomy::new(&table, lineages);
-
         let kind = self.choices.kind.unwrap_or_else(|| Kind::guess(&table.values, &taxonomy));
         if self.choices.kind == Some(Kind::Counts) && !table.values.has_only_counts() {
             return Err(ReadError::NotCounts);

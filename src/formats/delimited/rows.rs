@@ -17,7 +17,6 @@ pub struct TextRows<R> {
     parser: csv_core::Reader,
     /// The line being parsed, with its terminator.
     line: Vec<u8>,
-
     /// The parser's output.
     fields: Vec<u8>,
     ends: Vec<usize>,
@@ -34,7 +33,6 @@ impl<R: Read> TextRows<R> {
             terminator,
             parser,
             line: Vec::new(),
-
             fields: Vec::new(),
             ends: Vec::new(),
         }
@@ -73,7 +71,6 @@ impl<R: Read> TextRows<R> {
         if spans_lines && row.cells.iter().enumerate().any(|(column, cell)| self.holds_rows(column, cell)) {
             return Err(ReadError::OpenQuote { line: row.line });
         }
-
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { freshSeed, type Scale } from "../../engine/core";
+import type { Scale } from "../../engine/core";
 import { withStudy } from "../../engine/jobs";
 import { perform } from "../../state/activity";
 import { changeRecipe, changeSpec, type Session, session, summary } from "../../state/analysis";
 import { useJob } from "../../state/job";
 import { Check, NumberField, type Option, plainOptions, Select, TextField } from "../parts/controls";
+import { SeedField } from "../parts/SeedField";
 import type { Props } from "./Settings";
 
 const SCALES: Option<Scale>[] = [
@@ -128,18 +129,7 @@ export function ValueSettings({ spec, study }: Props) {
         ) : (
           <p class="hint">A model takes the raw counts.</p>
         )}
-        <NumberField
-          label="Random seed"
-          value={spec.seed}
-          min={0}
-          max={2 ** 32 - 1}
-          step={1}
-          onChange={(seed) => changeSpec({ seed })}
-        >
-          <button type="button" onClick={() => changeSpec({ seed: freshSeed() })}>
-            New
-          </button>
-        </NumberField>
+        <SeedField value={spec.seed} onChange={(seed) => changeSpec({ seed })} />
       </fieldset>
     </details>
   );

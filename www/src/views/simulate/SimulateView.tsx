@@ -1,4 +1,4 @@
-import { freshSeed, type Markers, type Planting, paperTable, type Simulation } from "../../engine/core";
+import { type Markers, type Planting, paperTable, type Simulation } from "../../engine/core";
 import { analysed, results } from "../../state/analysis";
 import {
   changeSimulation,
@@ -14,6 +14,7 @@ import {
 import { loadExample } from "../../state/study";
 import { JobExhibit } from "../charts/ExhibitView";
 import { NumberField, type Option, Segments, Select, SizesField } from "../parts/controls";
+import { SeedField } from "../parts/SeedField";
 
 const EXPERIMENTS: Option<Experiment>[] = [
   ["null", "False positives"],
@@ -95,18 +96,7 @@ function SimulationForm({ simulation }: { simulation: Simulation }) {
         {markers && (
           <MarkerFields markers={markers} onChange={(some) => change({ markers: { ...markers, ...some } })} />
         )}
-        <NumberField
-          label="Random seed"
-          value={seed}
-          min={0}
-          max={2 ** 32 - 1}
-          step={1}
-          onChange={(seed) => change({ seed })}
-        >
-          <button type="button" onClick={() => change({ seed: freshSeed() })}>
-            New
-          </button>
-        </NumberField>
+        <SeedField value={seed} onChange={(seed) => change({ seed })} />
         <button type="button" class="primary" onClick={() => simulate(simulation)}>
           Run
         </button>
