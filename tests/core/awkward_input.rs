@@ -350,3 +350,10 @@ fn an_accent_is_the_same_whether_composed_or_not() {
     let labels = METADATA.replacen("well", "santé", 1).replace("well", "sante\u{301}");
     assert_eq!(pair(TABLE, labels).study.unwrap().metadata.columns[0].labels.len(), 2);
 }
+
+#[test]
+fn a_lone_class_row_puts_the_samples_in_columns() {
+    let study = study(&[("t", "class,a,a,a,b,b,b\nDorea,1,2,3,4,5,6\nRothia,9,8,7,6,5,3\n")]);
+    assert_eq!(study.table.features, ["Dorea", "Rothia"]);
+    assert_eq!(study.metadata.obvious_grouping().unwrap().labels, ["a", "b"]);
+}

@@ -101,9 +101,9 @@ impl Grid {
             notes.push(Note::info("Numbers were read with a decimal comma."));
         }
         let corner = self.heading(plan.id_column).to_owned();
-        let samples_in = plan
-            .samples_in
-            .or((!columns.annotations.is_empty() && plan.text_rows > 0).then_some(Axis::Columns));
+        let has_class_rows = plan.text_rows > 0 || headings::describes_samples(&corner);
+        let samples_in =
+            plan.samples_in.or((!columns.annotations.is_empty() && has_class_rows).then_some(Axis::Columns));
         let header_line = self.header_line;
         Ok(Matrix {
             rows,
