@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Test;
+use crate::numeric::rounding::half_offset;
 use crate::prepare::Observed;
 use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
 use crate::stats::paired::{self, Differences, ExactSignedRank};
@@ -162,7 +163,7 @@ impl Tester {
         let offset = match self.nature {
             Nature::Counts => 1.0,
             Nature::Amounts if least.is_infinite() => return Err(Undefined::Constant),
-            Nature::Amounts => least / 2.0,
+            Nature::Amounts => half_offset(least),
             Nature::LogRatios | Nature::Signed => return Err(Undefined::NegativeValues),
         };
         let (log, log_of_zero) = (|value: f64| (value + offset).ln(), offset.ln());

@@ -51,6 +51,8 @@ pub enum Flaw {
     ReferenceAbsent,
     #[error("its samples cannot separate the terms of the model")]
     Dependent,
+    #[error("its values do not vary beyond what the model explains, so there is no error to test against")]
+    NoVariation,
     #[error("the model could not be fitted to its rank")]
     NoFit,
 }

@@ -1,8 +1,9 @@
 //! LinDA (Zhou, He, Chen and Zhang, 2022): regress CLR values, and take the coefficients' mode for the bias.
 
 use super::estimate::adjust;
-use super::{Estimate, Fit, Fitted, ModelError, ModelMatrix, Zeros};
+use super::{Estimate, Fit, Fitted, Flaw, ModelError, ModelMatrix, Zeros};
 use crate::numeric::Sorted;
+use crate::numeric::rounding::LOG_NOISE;
 use crate::numeric::vector::{add_scaled, dot, mean, variance};
 use crate::stats::tails;
 use crate::study::{Note, Sparse};
@@ -61,6 +62,9 @@ pub(super) fn fit(fit: &Fit) -> Result<Fitted, ModelError> {
                 least_squares.standard_error(column, *squares),
                 least_squares.freedom(),
             );
+            if se <= LOG_NOISE {
+                return Estimate::untested(Flaw::NoVariation);
+            }
             let own = vec![lfc / se, freedom, coefficients[0].exp2() / base_total * 1e6];
             Estimate { own, ..Estimate::new(lfc, se, freedom, tails::student(lfc / se, freedom)) }
         };
@@ -106,8 +110,12 @@ fn depth_matters(matrix: &ModelMatrix, totals: &[f64]) -> bool {
     let (least_squares, mut logs) =
         (&matrix.least_squares, totals.iter().map(|total| total.ln()).collect::<Vec<_>>());
     let coefficients = least_squares.fit(&mut logs);
-    let t = |column: usize| coefficients[column] / least_squares.standard_error(column, dot(&logs, &logs));
-    matrix.reported.clone().any(|column| tails::student(t(column), least_squares.freedom()) <= DEPTH_MATTERS)
+    let goes_with_depth = |column: usize| {
+        let t = coefficients[column] / least_squares.standard_error(column, dot(&logs, &logs));
+        // In a rarefied table both parts of t are rounding error.
+        coefficients[column].abs() > LOG_NOISE && tails::student(t, least_squares.freedom()) <= DEPTH_MATTERS
+    };
+    matrix.reported.clone().any(goes_with_depth)
 }
 
 /// Gaussian mean shift from the mean of the shortest half.

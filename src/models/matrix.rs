@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Estimate, ModelError, Term};
 use crate::numeric::LeastSquares;
 use crate::numeric::vector::standardise;
+use crate::study::Sparse;
 
 /// Factorising costs the square of this.
 const MOST_TERMS: usize = 500;
@@ -43,6 +44,8 @@ impl Variable {
 /// The intercept, then a column for each number and for each level but the first.
 pub struct ModelMatrix {
     pub columns: Vec<Vec<f64>>,
+    /// The same matrix by sample, with only the cells that are not zero.
+    pub rows: Sparse,
     /// Each column's name, and its group if it stands for one.
     labels: Vec<(String, Option<String>)>,
     /// The columns of each categorical variable.
@@ -100,7 +103,9 @@ impl ModelMatrix {
             return Err(ModelError::Dependent(owners[column].name.clone()));
         }
         let reported = 1..owners.iter().filter(|owner| owner.role != Role::Pairs).count();
-        Ok(Self { columns, labels, factors, reported, least_squares })
+        let mut rows = Sparse::new(terms);
+        (0..samples).for_each(|sample| rows.push_row((0..).zip(columns.iter().map(|column| column[sample]))));
+        Ok(Self { columns, rows, labels, factors, reported, least_squares })
     }
 
     pub fn samples(&self) -> usize {

@@ -2,10 +2,12 @@
 
 mod least_squares;
 mod matrix;
+mod normal_equations;
 mod pair_matrix;
 mod pair_ratios;
 mod pairs;
 pub mod random;
+pub mod rounding;
 mod sorted;
 pub mod text;
 mod text_order;
@@ -13,6 +15,7 @@ pub mod vector;
 
 pub use least_squares::LeastSquares;
 pub use matrix::pseudo_inverse;
+pub use normal_equations::NormalEquations;
 pub use pair_ratios::RatiosBelowOne;
 pub use pairs::Pairs;
 pub use sorted::Sorted;

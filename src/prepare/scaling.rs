@@ -5,6 +5,7 @@ use super::contrasts::column;
 use super::selection::{NamedSamples, Selection};
 use super::values::{LogRatio, Values};
 use super::{Feature, PrepareError, Recipe, Scale};
+use crate::numeric::rounding::half_offset;
 use crate::numeric::text::{counted, significant};
 use crate::study::metadata::number;
 use crate::study::taxonomy::{Aggregate, is_remainder};
@@ -230,6 +231,6 @@ pub struct Scaled {
 pub fn offset(study: &Study) -> f64 {
     match study.kind {
         Kind::Counts => 0.5,
-        _ => study.table.values.values().iter().copied().fold(f64::INFINITY, f64::min) / 2.0,
+        _ => half_offset(study.table.values.values().iter().copied().fold(f64::INFINITY, f64::min)),
     }
 }

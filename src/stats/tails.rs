@@ -4,6 +4,9 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// `2 P(Z > z)`, capped at 1, which a negative `z` reaches.
 pub fn normal(z: f64) -> f64 {
+    if z.is_nan() {
+        return f64::NAN;
+    }
     (2.0 * Normal::standard().sf(z)).min(1.0)
 }
 
@@ -12,8 +15,11 @@ pub fn normal_critical(alpha: f64) -> f64 {
     -Normal::standard().inverse_cdf(alpha / 2.0)
 }
 
+/// NaN if the statistic is, as when it is zero over zero.
 pub fn student(t: f64, freedom: f64) -> f64 {
-    if t.is_infinite() {
+    if t.is_nan() {
+        return f64::NAN;
+    } else if (t * t).is_infinite() {
         return 0.0;
     }
     StudentsT::new(0.0, 1.0, freedom)

@@ -7,6 +7,7 @@ use self::regression::{Regression, Sandwich, Solved};
 use super::estimate::adjust;
 use super::{Estimate, Fit, Fitted, Flaw, ModelError, ModelMatrix, Sensitivity, StructuralZeros};
 use crate::numeric::Sorted;
+use crate::numeric::rounding::LOG_NOISE;
 use crate::numeric::vector::{add_scaled, dot};
 use crate::stats::tails;
 use crate::study::Note;
@@ -94,7 +95,7 @@ fn is_structural_zero(fit: &Fit, feature: usize) -> bool {
 /// For each sample, the mean over the features that have a value there; 0 if none has.
 fn sample_means<'a>(
     samples: usize,
-    features: impl Iterator<Item = (&'a Regression, impl AsRef<[f64]>)>,
+    features: impl Iterator<Item = (&'a Regression<'a>, impl AsRef<[f64]>)>,
 ) -> Vec<f64> {
     let mut sums = vec![(0.0, 0.0_f64); samples];
     for (regression, values) in features {
@@ -158,7 +159,9 @@ impl Model<'_> {
             };
             match defined.map(feature).collect::<Vec<_>>() {
                 features if features.len() < 2 => Err(ModelError::FewFeatures),
-                features if features.iter().any(|feature| feature.1 == 0.0) => Err(ModelError::ExactFit),
+                features if features.iter().any(|feature| feature.1.sqrt() <= LOG_NOISE) => {
+                    Err(ModelError::ExactFit)
+                }
                 features => Ok(mixture::bias(&features)),
             }
         };

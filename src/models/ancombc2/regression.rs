@@ -1,26 +1,38 @@
 //! One feature's regression. A zero is a missing observation, so each feature has a design of its own.
 
-use std::rc::Rc;
-
 use nalgebra::DMatrix;
 
 use crate::models::{Flaw, ModelMatrix};
 use crate::numeric::vector::centre;
-use crate::numeric::{LeastSquares, pseudo_inverse};
+use crate::numeric::{NormalEquations, pseudo_inverse};
 use crate::study::Sparse;
 
 /// What the R package adds to every cell of the sandwich's middle for each missing residual.
 const MISSING_WEIGHT: f64 = 0.1;
+/// The features' factorisations keep at most this many numbers (128 MB). The others are made again on each use.
+const MOST_KEPT: usize = 1 << 24;
 
-pub struct Regression {
-    /// Where the feature was seen.
+pub struct Regression<'a> {
+    matrix: &'a ModelMatrix,
+    /// The samples in which the feature was seen.
     pub samples: Vec<u32>,
-    /// Its centred log counts there.
+    /// Its centred log counts in those samples.
     pub logs: Vec<f64>,
-    /// None if the fit fails.
-    design: Option<Rc<LeastSquares>>,
-    /// For each column.
+    design: FeatureDesign,
+    /// For each column of the model, why its coefficient cannot be used.
     pub flaws: Vec<Option<Flaw>>,
+}
+
+enum FeatureDesign {
+    /// The feature is in every sample, so it shares the model's own factorisation.
+    Complete,
+    Partial {
+        /// The columns that get the coefficient 0, as in R.
+        zeroed: Vec<usize>,
+        rank: usize,
+        kept: Option<NormalEquations>,
+    },
+    Failed,
 }
 
 /// Coefficients are NaN where undefined. A failed fit has no residuals.
@@ -29,10 +41,10 @@ pub struct Solved {
     pub residuals: Vec<f64>,
 }
 
-impl Regression {
-    /// One for each feature, after adding `pseudo` to every count.
-    pub fn all(counts: &Sparse, pseudo: f64, matrix: &ModelMatrix) -> Vec<Self> {
-        let whole = Rc::new(LeastSquares::new(matrix.columns.clone()));
+impl<'a> Regression<'a> {
+    /// One regression for each feature, after adding `pseudo` to every count.
+    pub fn all(counts: &Sparse, pseudo: f64, matrix: &'a ModelMatrix) -> Vec<Self> {
+        let features_kept = MOST_KEPT / NormalEquations::size(matrix.columns.len());
         let regression = |feature: usize| {
             let (samples, mut logs): (Vec<u32>, Vec<f64>) = if pseudo > 0.0 {
                 (0..).zip(counts.dense_row(feature).into_iter().map(|count| (count + pseudo).ln())).unzip()
@@ -40,70 +52,82 @@ impl Regression {
                 counts.cells(feature).map(|(sample, count)| (sample, count.ln())).unzip()
             };
             centre(&mut logs);
-            let mut flaws = vec![None; matrix.columns.len()];
-            let design = if samples.len() == matrix.samples() {
-                Some(whole.clone())
-            } else {
-                design(matrix, &samples, &mut flaws).map(Rc::new)
-            };
-            Self { samples, logs, design, flaws }
+            let flaws = vec![None; matrix.columns.len()];
+            let mut regression = Self { matrix, samples, logs, design: FeatureDesign::Complete, flaws };
+            if regression.samples.len() < matrix.samples() {
+                regression.design = regression.partial_design(feature < features_kept);
+            }
+            regression
         };
         (0..counts.height()).map(regression).collect()
     }
 
-    pub fn freedom(&self) -> f64 {
-        self.design.as_ref().map_or(f64::NAN, |design| design.freedom())
+    fn rows(&self) -> impl Iterator<Item = (&'a [u32], &'a [f64])> + Clone {
+        self.samples.iter().map(|&sample| self.matrix.rows.row(sample as usize))
     }
 
-    /// Of the logs less each sample's offset.
+    fn factorise(&self, zeroed: &[usize]) -> NormalEquations {
+        NormalEquations::new(self.flaws.len(), self.rows(), zeroed)
+    }
+
+    /// As in R, an absent level gets the coefficient 0, and so does the level that stands in for an absent reference.
+    fn partial_design(&mut self, is_kept: bool) -> FeatureDesign {
+        let mut sizes = vec![0; self.flaws.len()];
+        self.rows().flat_map(|(columns, _)| columns).for_each(|&column| sizes[column as usize] += 1);
+        let mut zeroed = Vec::new();
+        for factor in &self.matrix.factors {
+            let (present, absent): (Vec<usize>, Vec<usize>) =
+                factor.clone().partition(|&column| sizes[column] > 0);
+            let has_reference = sizes[factor.clone()].iter().sum::<usize>() < self.samples.len();
+            if present.len() + usize::from(has_reference) < 2 {
+                self.flaws.fill(Some(Flaw::OneLevel));
+                return FeatureDesign::Failed;
+            }
+            absent.iter().for_each(|&column| self.flaws[column] = Some(Flaw::LevelAbsent));
+            zeroed.extend(absent);
+            if !has_reference {
+                self.flaws[factor.clone()].fill(Some(Flaw::ReferenceAbsent));
+                zeroed.push(present[0]);
+            }
+        }
+        let equations = self.factorise(&zeroed);
+        for (column, flaw) in self.flaws.iter_mut().enumerate() {
+            if equations.is_dependent(column) && !zeroed.contains(&column) {
+                *flaw = Some(Flaw::Dependent);
+            }
+        }
+        FeatureDesign::Partial { zeroed, rank: equations.rank(), kept: is_kept.then_some(equations) }
+    }
+
+    pub fn freedom(&self) -> f64 {
+        match self.design {
+            FeatureDesign::Complete => self.matrix.least_squares.freedom(),
+            FeatureDesign::Partial { rank, .. } => self.samples.len().saturating_sub(rank) as f64,
+            FeatureDesign::Failed => f64::NAN,
+        }
+    }
+
+    /// Regresses the logs, less each sample's offset.
     pub fn solve(&self, offsets: &[f64]) -> Solved {
-        let Some(design) = &self.design else {
-            return Solved { coefficients: vec![f64::NAN; self.flaws.len()], residuals: Vec::new() };
+        let less_offset = |(&sample, log): (&u32, &f64)| log - offsets[sample as usize];
+        let mut residuals: Vec<f64> = self.samples.iter().zip(&self.logs).map(less_offset).collect();
+        let mut coefficients = match &self.design {
+            FeatureDesign::Complete => self.matrix.least_squares.fit(&mut residuals),
+            FeatureDesign::Partial { kept: Some(equations), .. } => {
+                equations.fit(self.rows(), &mut residuals)
+            }
+            FeatureDesign::Partial { zeroed, .. } => self.factorise(zeroed).fit(self.rows(), &mut residuals),
+            FeatureDesign::Failed => {
+                return Solved { coefficients: vec![f64::NAN; self.flaws.len()], residuals: Vec::new() };
+            }
         };
-        let mut residuals: Vec<f64> = self
-            .samples
-            .iter()
-            .zip(&self.logs)
-            .map(|(&sample, log)| log - offsets[sample as usize])
-            .collect();
-        let mut coefficients = design.fit(&mut residuals);
-        for (coefficient, _) in
-            coefficients.iter_mut().zip(&self.flaws).filter(|(_, flaw)| **flaw == Some(Flaw::Dependent))
-        {
-            *coefficient = f64::NAN;
+        for (coefficient, flaw) in coefficients.iter_mut().zip(&self.flaws) {
+            if *flaw == Some(Flaw::Dependent) {
+                *coefficient = f64::NAN;
+            }
         }
         Solved { coefficients, residuals }
     }
-}
-
-/// The design on some samples. As in R, an absent level gets the coefficient 0, and so does the
-/// level that stands in for an absent reference.
-fn design(matrix: &ModelMatrix, samples: &[u32], flaws: &mut [Option<Flaw>]) -> Option<LeastSquares> {
-    let among = |column: &Vec<f64>| samples.iter().map(|&sample| column[sample as usize]).collect();
-    let mut columns: Vec<Vec<f64>> = matrix.columns.iter().map(among).collect();
-    let mut zeroed = Vec::new();
-    for factor in &matrix.factors {
-        let size = |column: usize| columns[column].iter().sum::<f64>() as usize;
-        let (present, absent): (Vec<usize>, Vec<usize>) =
-            factor.clone().partition(|&column| size(column) > 0);
-        let has_reference = present.iter().map(|&column| size(column)).sum::<usize>() < samples.len();
-        if present.len() + usize::from(has_reference) < 2 {
-            flaws.fill(Some(Flaw::OneLevel));
-            return None;
-        }
-        absent.iter().for_each(|&column| flaws[column] = Some(Flaw::LevelAbsent));
-        zeroed.extend(absent);
-        if !has_reference {
-            flaws[factor.clone()].fill(Some(Flaw::ReferenceAbsent));
-            columns[present[0]].fill(0.0);
-            zeroed.push(present[0]);
-        }
-    }
-    let design = LeastSquares::new(columns);
-    for column in (0..flaws.len()).filter(|column| design.is_dependent(*column) && !zeroed.contains(column)) {
-        flaws[column] = Some(Flaw::Dependent);
-    }
-    Some(design)
 }
 
 /// The sandwich variance, with its bread from all samples.
