@@ -1,25 +1,28 @@
 //! How many markers shuffled labels give.
 
-use serde::{Deserialize, Serialize};
-
+use crate::methods::ChanceTally;
 use crate::numeric::Sorted;
-use crate::stats::shuffle::SHUFFLES;
+use crate::numeric::vector::mean;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Chance {
+    pub shuffles: usize,
     pub mean: f64,
     pub percentile_95: f64,
 }
 
 impl Chance {
-    /// From each batch's markers in each shuffle.
-    pub(super) fn from_tallies<'a>(tallies: impl Iterator<Item = &'a [u32]>) -> Self {
-        let mut markers = [0.0; SHUFFLES];
-        tallies
-            .for_each(|batch| markers.iter_mut().zip(batch).for_each(|(sum, &own)| *sum += f64::from(own)));
-        Self {
-            mean: markers.iter().sum::<f64>() / SHUFFLES as f64,
-            percentile_95: Sorted::new(&markers).quantile(0.95),
+    /// Adds up each shuffle's markers over all features. Without any tally there is no count.
+    pub(super) fn from_tallies<'a>(tallies: impl Iterator<Item = &'a ChanceTally>) -> Option<Self> {
+        let mut markers: Vec<f64> = Vec::new();
+        for tally in tallies {
+            markers.resize(markers.len().max(tally.first_shuffle + tally.markers.len()), 0.0);
+            markers[tally.first_shuffle..].iter_mut().zip(&tally.markers).for_each(|(sum, &own)| *sum += f64::from(own));
         }
+        (!markers.is_empty()).then(|| Self {
+            shuffles: markers.len(),
+            mean: mean(&markers),
+            percentile_95: Sorted::new(&markers).quantile(0.95),
+        })
     }
 }

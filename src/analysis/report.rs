@@ -1,59 +1,50 @@
-//! Every result of one contrast, with what it means.
+//! Everything that is known of one contrast.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::family::Family;
 use super::rediscovery::Rates;
-use super::{Caller, Chance, FeatureResult, Modelled, Spec, Test};
+use super::{Chance, Contender, Spec};
+use crate::methods::{Account, Findings};
 use crate::numeric::Sorted;
-use crate::prepare::{Observed, Outline, Scale, Values};
+use crate::prepare::{Feature, PreparedContrast, Scale, Values};
 use crate::stats::adjust::Adjustment;
-use crate::stats::hodges_lehmann::{Interval, Rule};
+use crate::stats::hodges_lehmann::Interval;
 use crate::stats::pseudo_quartiles::PseudoQuartiles;
+use crate::stats::{Direction, Observed, Test, ValueKind};
 use crate::study::Rank;
 
-/// The false discovery rate quoted beside every marker count.
+/// The false discovery rate that is quoted beside a count of markers.
 pub const QUOTED_FDR: f64 = 0.05;
 
+/// A feature goes by its place among the tested features, here and in the findings.
 #[derive(Debug)]
 pub struct Report {
     pub spec: Spec,
-    pub outline: Outline,
-    /// One for each of the outline's features.
-    pub results: Vec<FeatureResult>,
-    /// If there is one, it decides the markers and the effects.
-    pub model: Option<Modelled>,
-    /// Set when the markers have been sought again in subsets.
-    pub rediscovered: Mutex<Rates>,
-    /// It takes longer than the rest, so it may come later.
-    pub chance: OnceLock<Chance>,
+    pub prepared: PreparedContrast,
+    pub findings: Findings,
+    pub account: Account,
     /// How many contrasts the analysis has.
     pub contrasts: usize,
-    /// Runs of the outline's features.
-    pub(super) values: Vec<Values>,
-    pub(super) families: Arc<[Family; Test::COUNT]>,
-    pub(super) place_in_family: Range<usize>,
-    pub(super) quartiles: OnceLock<Vec<[PseudoQuartiles; 2]>>,
-    pub(super) effect_reach: OnceLock<f64>,
+    /// Whether a [`Self::chance`] count will come.
+    pub counts_chance: bool,
+    /// For each feature, the share of the test group and of the reference group that has it.
+    pub prevalence: Vec<[f64; 2]>,
+    /// This is filled when the markers have been sought again in subsets.
+    pub rediscovered: Mutex<Rates>,
+    /// Runs of the features, in order.
+    values: Vec<Arc<Values>>,
+    follow_up: OnceLock<FollowUp>,
+    effect_reach: OnceLock<f64>,
 }
 
-/// Where a marker is higher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum Direction {
-    Test,
-    Reference,
-}
-
-impl Direction {
-    pub fn of(effect: f64) -> Self {
-        if effect > 0.0 { Self::Test } else { Self::Reference }
-    }
+/// What takes longer than the findings, and so comes after the first chart.
+#[derive(Debug)]
+struct FollowUp {
+    chance: Option<Chance>,
+    quartiles: Vec<[PseudoQuartiles; 2]>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -65,177 +56,166 @@ pub struct RankCount {
 }
 
 impl Report {
-    pub fn rule(&self) -> Rule {
-        self.outline.layout.rule(self.spec.confidence)
-    }
-
-    /// A test's p-value for each feature, NaN where undefined, adjusted over the features of all contrasts.
-    pub fn p_values(&self, test: Test, adjustment: Adjustment) -> &[f64] {
-        match &self.model {
-            Some(model) if test == Test::Model => &model.p_values[adjustment as usize],
-            _ => &self.families.get(test as usize).unwrap_or(&self.families[0]).adjusted(adjustment)
-                [self.place_in_family.clone()],
+    pub(super) fn new(
+        spec: Spec,
+        prepared: PreparedContrast,
+        (findings, account): (Findings, Account),
+        values: Vec<Arc<Values>>,
+        contrasts: usize,
+        counts_chance: bool,
+    ) -> Self {
+        let sizes = prepared.layout.sizes();
+        let share = |count: usize, group: usize| match prepared.scale.kind {
+            ValueKind::Signed => f64::NAN,
+            _ => count as f64 / sizes[group] as f64,
+        };
+        let detections = values.iter().flat_map(|values| values.detections(sizes[0]));
+        Self {
+            prevalence: detections.map(|counts| [0, 1].map(|group| share(counts[group], group))).collect(),
+            rediscovered: Mutex::default(),
+            follow_up: OnceLock::new(),
+            effect_reach: OnceLock::new(),
+            spec,
+            prepared,
+            findings,
+            account,
+            contrasts,
+            counts_chance,
+            values,
         }
     }
 
-    /// The test that decides the markers.
-    pub fn lead_test(&self) -> Test {
-        if self.model.is_some() { Test::Model } else { Test::Hle }
+    pub(super) fn complete(&self, chance: Option<Chance>, quartiles: Vec<[PseudoQuartiles; 2]>) {
+        self.follow_up.get_or_init(|| FollowUp { chance, quartiles });
     }
 
-    /// The rule that decides the markers.
-    pub fn caller(&self) -> Caller {
-        Caller {
-            method: self.spec.method,
-            confidence: None,
-            adjustment: self.model.as_ref().map(|model| model.adjustment),
-        }
+    pub fn is_complete(&self) -> bool {
+        self.follow_up.get().is_some()
     }
 
-    /// The tests that the design has, with their names in it.
-    pub fn tests(&self) -> Vec<(Test, &'static str)> {
-        if self.model.is_some() {
-            return vec![(Test::Model, self.spec.method.name())];
-        }
-        Test::all().into_iter().filter_map(|test| Some((test, test.name_in(&self.outline.layout)?))).collect()
+    pub fn chance(&self) -> Option<Chance> {
+        self.follow_up.get()?.chance
     }
 
-    pub fn test_name(&self, test: Test) -> &'static str {
-        if test == Test::Model {
-            self.spec.method.name()
-        } else {
-            test.name_in(&self.outline.layout).unwrap_or(test.name())
-        }
+    pub fn features(&self) -> &[Feature] {
+        &self.prepared.features.tested
     }
 
-    /// Ratios are immune to total load and mean efficiency, and a measured load has no such gap.
+    /// Where a feature is higher, if it is a marker.
+    pub fn direction(&self, feature: usize) -> Option<Direction> {
+        self.findings.direction(feature)
+    }
+
+    pub fn markers(&self) -> impl Iterator<Item = usize> + '_ {
+        self.findings.markers()
+    }
+
+    /// The analysis's own rule, as an entry of a comparison.
+    pub fn contender(&self) -> Contender {
+        Contender { method: self.spec.method.clone(), confidence: None, adjustment: self.findings.rule.adjustment() }
+    }
+
+    /// Whether the table has negative values, and so no fold changes, logs or presence.
+    pub fn is_signed(&self) -> bool {
+        self.prepared.scale.kind == ValueKind::Signed
+    }
+
+    /// Whether the values can be drawn on a log axis.
+    pub fn has_positive_values(&self) -> bool {
+        matches!(self.prepared.scale.kind, ValueKind::Counts | ValueKind::Amounts)
+    }
+
+    /// The effect that charts draw.
+    pub fn effect(&self, feature: usize) -> Interval {
+        self.findings.features[feature].effect()
+    }
+
+    /// Only shares and plain amounts have tipping points. Ratios, models and measured loads do not depend on the total.
     pub fn has_tipping_points(&self) -> bool {
-        matches!(self.outline.scale, Scale::Tss | Scale::None) && !self.outline.signed && self.model.is_none()
+        matches!(self.prepared.scale.scale, Scale::Tss | Scale::None) && !self.is_signed() && !self.prepared.is_raw
     }
 
     /// The factor by which total load or mean efficiency would have to differ, against a marker, to erase it.
     pub fn tipping_point(&self, feature: usize) -> Option<f64> {
-        let result = &self.results[feature];
-        (self.has_tipping_points() && result.is_marker())
-            .then(|| result.log2_ratio.tipping_point().unwrap_or(1.0))
+        let is_marker = self.has_tipping_points() && self.direction(feature).is_some();
+        is_marker.then(|| self.effect(feature).tipping_point().unwrap_or(1.0))
     }
 
     pub fn survives(&self, feature: usize, factor: f64) -> bool {
         self.tipping_point(feature).is_some_and(|point| point > factor || factor == 1.0)
     }
 
-    /// The markers, strongest first.
+    /// Up to so many markers, with the strongest first.
     pub fn strongest(&self, most: usize) -> Vec<usize> {
+        let p_values = self.findings.lead_test().p_values.get(Adjustment::None);
         let mut markers: Vec<usize> = self.markers().collect();
-        let p_values = self.p_values(self.lead_test(), Adjustment::None);
         markers.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
         markers.truncate(most);
         markers
     }
 
-    pub fn q_value(&self, feature: usize) -> f64 {
-        self.p_values(self.lead_test(), self.model.as_ref().map_or(Adjustment::Bh, |model| model.adjustment))
-            [feature]
+    /// Whether a feature is a marker that holds at the quoted false discovery rate.
+    pub fn holds(&self, feature: usize) -> bool {
+        self.direction(feature).is_some() && self.findings.lead_test().p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR
     }
 
-    /// The markers that hold at the quoted false discovery rate.
-    pub fn holds(&self, feature: usize) -> bool {
-        self.direction(feature).is_some()
-            && self.p_values(self.lead_test(), Adjustment::Bh)[feature] <= QUOTED_FDR
+    /// Whether a feature is no marker, yet is found more often in one group, at the quoted false discovery rate.
+    pub fn differs_only_in_presence(&self, feature: usize) -> bool {
+        let presence = self.findings.test(Test::Presence.id());
+        self.direction(feature).is_none() && presence.is_some_and(|test| test.p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR)
+    }
+
+    /// Whether a feature reached the level and is no marker only because it failed the sensitivity check.
+    pub fn is_fragile(&self, feature: usize) -> bool {
+        let finding = &self.findings.features[feature];
+        finding.is_robust.is_some()
+            && finding.flaw.is_none()
+            && self.findings.q_value(feature) <= self.findings.rule.alpha()
+            && self.direction(feature).is_none()
+    }
+
+    pub fn checks_sensitivity(&self) -> bool {
+        self.findings.features[0].is_robust.is_some()
     }
 
     pub fn rates(&self) -> Rates {
         self.rediscovered.lock().map(|rates| rates.clone()).unwrap_or_default()
     }
 
-    pub fn has_fold_changes(&self) -> bool {
-        !self.outline.signed
-    }
-
-    /// The effect that charts draw: the log2 fold change where there is one, else the shift.
-    pub fn effect(&self, feature: usize) -> Interval {
-        let result = &self.results[feature];
-        match &self.model {
-            Some(model) => model.effects[feature],
-            None if self.has_fold_changes() => result.log2_ratio,
-            None => result.shift,
-        }
-    }
-
     /// A size that nearly all finite bounds of the effects stay within.
     pub fn effect_reach(&self) -> f64 {
         *self.effect_reach.get_or_init(|| {
-            let bounds = (0..self.results.len())
-                .map(|feature| self.effect(feature))
-                .flat_map(|effect| [effect.low, effect.estimate, effect.high]);
+            let effects = self.findings.features.iter().map(|finding| finding.effect());
+            let bounds = effects.flat_map(|effect| [effect.low, effect.estimate, effect.high]);
             let sizes: Vec<f64> = bounds.map(f64::abs).filter(|size| size.is_normal()).collect();
             if sizes.is_empty() { 1.0 } else { Sorted::new(&sizes).quantile(0.95) * 1.2 }
         })
     }
 
-    /// None unless the feature is a marker.
-    pub fn direction(&self, feature: usize) -> Option<Direction> {
-        self.called_by(self.caller(), feature)
-    }
-
-    /// As [`Self::direction`], at another level or adjustment. A model's sensitivity check stays at the report's level.
-    pub fn called_by(&self, caller: Caller, feature: usize) -> Option<Direction> {
-        let (alpha, result) =
-            (1.0 - caller.confidence.unwrap_or(self.spec.confidence), &self.results[feature]);
-        let (is_marker, effect) = match (&self.model, caller.confidence, caller.adjustment) {
-            (Some(model), _, adjustment) => (
-                model.estimates[feature].is_marker(alpha, adjustment.unwrap_or(model.adjustment)),
-                model.estimates[feature].lfc,
-            ),
-            (None, None, None) => (result.is_marker(), result.shift.estimate),
-            (None, _, adjustment) => (
-                self.p_values(Test::Hle, adjustment.unwrap_or_default())[feature] <= alpha,
-                result.shift.estimate,
-            ),
-        };
-        is_marker.then(|| Direction::of(effect))
-    }
-
-    pub fn markers(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.results.len()).filter(|&feature| self.direction(feature).is_some())
-    }
-
-    /// Not a marker, yet found more often in one group, at the quoted false discovery rate.
-    pub fn differs_only_in_presence(&self, feature: usize) -> bool {
-        self.model.is_none()
-            && !self.results[feature].is_marker()
-            && self.p_values(Test::Presence, Adjustment::Bh)[feature] <= QUOTED_FDR
-    }
-
     pub fn counts_by_rank(&self) -> Vec<RankCount> {
         let mut counts = BTreeMap::new();
-        for (index, feature) in self.outline.features.iter().enumerate() {
-            let count =
-                counts.entry(feature.rank).or_insert(RankCount { rank: feature.rank, tested: 0, markers: 0 });
-            count.tested += 1;
+        for (index, &Feature { rank, .. }) in self.features().iter().enumerate() {
+            let count = counts.entry(rank).or_insert(RankCount { rank, tested: 0, markers: 0 });
+            count.tested += usize::from(self.findings.features[index].is_tested());
             count.markers += usize::from(self.direction(index).is_some());
         }
         counts.into_values().collect()
     }
 
     fn observed(&self, feature: usize) -> Observed<'_> {
-        let (mut batch, mut row) = (0, feature);
-        while let Some(further) = row.checked_sub(self.values[batch].features()) {
-            (batch, row) = (batch + 1, further);
-        }
-        self.values[batch].feature(row)
+        Values::feature_among(&self.values, feature)
     }
 
     /// A feature's value at each place of the layout.
     pub fn values_of(&self, feature: usize) -> Vec<f64> {
-        self.observed(feature).dense(self.outline.layout.size())
+        self.observed(feature).dense(self.prepared.layout.size())
     }
 
-    /// By [`Direction`]. Until the workers have them all, those in view are worked out here.
+    /// Those of the test group and of the reference group. Until the workers have them all, one is worked out here.
     pub fn quartiles(&self, feature: usize) -> [PseudoQuartiles; 2] {
-        self.quartiles.get().map_or_else(
-            || super::feature::quartiles(&self.outline.layout, &self.observed(feature)),
-            |all| all[feature],
-        )
+        match self.follow_up.get() {
+            Some(follow_up) => follow_up.quartiles[feature],
+            None => PseudoQuartiles::of_groups(&self.prepared.layout, &self.observed(feature)),
+        }
     }
 }

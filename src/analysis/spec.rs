@@ -1,27 +1,38 @@
-//! Every choice of an analysis, as one value.
+//! Every choice that decides a result, as one value.
 
 use serde::{Deserialize, Serialize};
 
-use crate::models::{Method, ModelSettings};
-use crate::prepare::{PrepareError, Rarefy, Recipe, Scale};
+use crate::design::{Contrast, Design, Refusal};
+use crate::methods::{self, AnyMethod, Criteria, METHODS, MethodOptions};
+use crate::prepare::{self, Community, Needs, Preparation, Prepared};
+use crate::stats::adjust::Adjustment;
+use crate::study::Study;
 
+/// The same study and spec give the same result, on any number of cores.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Spec {
-    pub recipe: Recipe,
-    pub method: Method,
-    pub model: ModelSettings,
+    pub design: Design,
+    pub preparation: Preparation,
+    /// The ID of one of [`METHODS`].
+    pub method: String,
+    pub options: MethodOptions,
+    /// This is for a method whose rule is an adjusted p-value. By default it takes the one that its authors use.
+    pub adjustment: Option<Adjustment>,
     pub confidence: f64,
-    /// For every random draw.
+    /// Every random draw follows from it.
     pub seed: u32,
 }
 
 impl Default for Spec {
     fn default() -> Self {
         Self {
-            recipe: Recipe::default(),
-            method: Method::Hle,
-            model: ModelSettings::default(),
+            design: Design::default(),
+            preparation: Preparation::default(),
+            method: METHODS[0].info().id.to_owned(),
+            options: MethodOptions::default(),
+            adjustment: None,
             confidence: 0.95,
             seed: 1,
         }
@@ -29,46 +40,60 @@ impl Default for Spec {
 }
 
 impl Spec {
-    /// The filter and scale of the HLE-CI paper. The groups and the level stay as they are.
-    #[must_use]
-    pub fn with_paper_settings(mut self) -> Self {
-        self.recipe = Recipe {
-            rank: None,
-            rarefy: Rarefy::None,
-            min_prevalence: 0.5,
-            drop_unclassified: true,
-            scale: Some(Scale::Tss),
-            ..self.recipe
-        };
-        self.model.joint_ranks = true;
-        self
+    /// # Panics
+    /// Panics if no method has the spec's ID. The settings refuse such an ID.
+    pub fn method(&self) -> &'static dyn AnyMethod {
+        methods::named(&self.method).expect("a spec names one of the methods")
     }
 
-    /// Less every name and label that comes from the data, and whatever needs one.
+    /// The same spec for another method. An adjustment was chosen for one method, and does not pass to the next.
     #[must_use]
-    pub fn without_names(self) -> Self {
-        let Recipe { rank, rarefy, min_prevalence, drop_unclassified, scale, .. } = self.recipe;
-        let scale = scale.filter(|scale| matches!(scale, Scale::Tss | Scale::None | Scale::Clr));
-        Self {
-            recipe: Recipe { rank, rarefy, min_prevalence, drop_unclassified, scale, ..Recipe::default() },
-            ..self
+    pub fn with_method(&self, id: &str) -> Self {
+        Self { method: id.to_owned(), adjustment: self.adjustment.filter(|_| id == self.method), ..self.clone() }
+    }
+
+    /// The same spec for the two groups of one contrast alone, if one is given.
+    #[must_use]
+    pub fn narrowed_to(&self, contrast: Option<&Contrast>) -> Self {
+        let mut spec = self.clone();
+        if let Some(Contrast { test, reference }) = contrast {
+            spec.design.test = Some(test.clone());
+            spec.design.reference = Some(reference.clone());
+            spec.design.all_pairs = false;
         }
+        spec
+    }
+
+    /// Whether the method works on values that are equalised, calibrated and scaled, and not on raw counts.
+    pub fn takes_scaled_values(&self) -> bool {
+        self.method().needs(&self.options) == Needs::ScaledValues
     }
 
     pub fn alpha(&self) -> f64 {
         1.0 - self.confidence
     }
 
+    pub fn criteria(&self) -> Criteria {
+        Criteria { confidence: self.confidence, adjustment: self.adjustment, seed: self.seed, only_markers: false }
+    }
+
+    /// Prepares the study as the spec's method needs it.
+    ///
     /// # Errors
-    /// Fails if a number is out of range.
-    pub fn check(&self) -> Result<(), PrepareError> {
-        PrepareError::unless([
-            (
-                (0.5..1.0).contains(&self.confidence),
-                "the confidence level is a fraction from 0.5 to below 1, such as 0.95",
-            ),
-            ((0.0..=10.0).contains(&self.model.gamma), "gamma is from 0 to 10, such as 0.5"),
-            ((1..=2048).contains(&self.model.instances), "there can be 1 to 2,048 instances"),
-        ])
+    /// Fails if the spec does not fit the study.
+    pub fn prepare(&self, study: &Study) -> Result<Prepared, Refusal> {
+        self.prepare_for(study, &self.method().needs(&self.options))
+    }
+
+    /// # Errors
+    /// Fails if the spec does not fit the study.
+    pub fn prepare_for(&self, study: &Study, needs: &Needs) -> Result<Prepared, Refusal> {
+        prepare::prepare(study, &self.design, &self.preparation, needs, self.seed)
+    }
+
+    /// # Errors
+    /// Fails if the spec does not fit the study.
+    pub fn community(&self, study: &Study) -> Result<Community, Refusal> {
+        Community::new(study, &self.design, &self.preparation, self.seed)
     }
 }

@@ -1,6 +1,9 @@
 //! Diversity within each sample.
 
 use super::Phylogeny;
+use crate::numeric::rounding::restore_ties;
+use crate::prepare::CommunityContrast;
+use crate::stats::{FeatureResult, Observed, Tester, ValueKind};
 use crate::study::Sparse;
 
 pub struct Index {
@@ -44,4 +47,19 @@ fn shannon(shares: &[f64]) -> f64 {
 pub fn expected_richness(counts: &[f64], kept: f64) -> f64 {
     let missed = (-kept).ln_1p();
     counts.iter().map(|count| -(count * missed).exp_m1()).sum()
+}
+
+impl Index {
+    /// The mean of each unit's samples.
+    pub fn means(&self, units: &[Vec<usize>]) -> Vec<f64> {
+        let mean = |unit: &Vec<usize>| unit.iter().map(|&sample| self.values[sample]).sum::<f64>() / unit.len() as f64;
+        let mut means: Vec<f64> = units.iter().map(mean).collect();
+        restore_ties(&mut means, false);
+        means
+    }
+
+    /// Compares two groups by the HLE-CI, under the design.
+    pub fn compare(&self, contrast: &CommunityContrast, confidence: f64) -> FeatureResult {
+        Tester::new(&contrast.layout, ValueKind::Signed, confidence).run(&Observed::of_dense(&self.means(&contrast.units)))
+    }
 }

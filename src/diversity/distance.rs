@@ -24,14 +24,6 @@ impl Metric {
     pub const ALL: [Self; 5] =
         [Self::Jaccard, Self::Braycurtis, Self::Aitchison, Self::UnweightedUnifrac, Self::WeightedUnifrac];
 
-    pub fn id(self) -> &'static str {
-        ["jaccard", "braycurtis", "aitchison", "unweighted_unifrac", "weighted_unifrac"][self as usize]
-    }
-
-    pub fn name(self) -> &'static str {
-        ["Jaccard", "Bray-Curtis", "Aitchison", "Unweighted UniFrac", "Weighted UniFrac"][self as usize]
-    }
-
     pub fn needs_tree(self) -> bool {
         matches!(self, Self::UnweightedUnifrac | Self::WeightedUnifrac)
     }
@@ -43,7 +35,7 @@ impl Metric {
         }
         // Rarefied counts have one total already, and as whole numbers they keep equal distances tied.
         let mut samples =
-            if community.depth.is_some() { community.values.transposed() } else { community.shares() };
+            if community.depth.is_some() && community.calibrated.is_none() { community.values.transposed() } else { community.shares() };
         match phylogeny.filter(|_| self.needs_tree()) {
             Some(phylogeny) => samples = phylogeny.branches(&samples, self == Self::WeightedUnifrac),
             None if self == Self::Jaccard => samples.update(|_, _| 1.0),

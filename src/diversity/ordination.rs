@@ -9,6 +9,7 @@ use crate::numeric::vector::{add_scaled, dot};
 
 const STEPS: usize = 64;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Ordination {
     pub axes: [Vec<f64>; 2],
     /// The first two eigenvalues and the lowest, each over the sum of all.

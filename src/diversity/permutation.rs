@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use super::Triangle;
 use crate::numeric::random::{Purpose, stream};
@@ -139,8 +140,15 @@ fn statistics(labels: &[usize], groups: usize, ranks: &[f64], squares: &[f64], a
     ]
 }
 
-/// Each of [`TESTS`]: its statistic and its p-value, both NaN where it is undefined.
-pub fn test(squares: &Triangle, samples: &[Sample], groups: usize, seed: u32) -> [[f64; 2]; 3] {
+/// Both numbers are NaN where the test is undefined.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TestOutcome {
+    pub statistic: f64,
+    pub p: f64,
+}
+
+/// Runs each of [`TESTS`] on squared distances.
+pub fn test(squares: &Triangle, samples: &[Sample], groups: usize, seed: u32) -> [TestOutcome; 3] {
     let (ranks, everyone, all_squares) =
         (ranks(squares), vec![[1.0; LANES]; samples.len()], squares.cells.iter().sum());
     let (rank_totals, square_totals) = (sums_to(&ranks, &everyone, false), sums_to(squares, &everyone, true));
@@ -161,6 +169,7 @@ pub fn test(squares: &Triangle, samples: &[Sample], groups: usize, seed: u32) ->
         let observed = found[0][test];
         let least = if observed.is_finite() { observed - 1e-9 * observed.abs().max(1.0) } else { observed };
         let hits = found.iter().filter(|permuted| permuted[test] >= least || permuted[test].is_nan()).count();
-        [observed, if observed.is_nan() { f64::NAN } else { hits as f64 / found.len() as f64 }]
+        let p = if observed.is_nan() { f64::NAN } else { hits as f64 / found.len() as f64 };
+        TestOutcome { statistic: observed, p }
     })
 }

@@ -1,7 +1,7 @@
 //! The reference is the question: one change, measured against different things.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
-use crate::analysis::Direction;
+use crate::stats::Direction;
 use crate::exhibit::Exhibit;
 use crate::plot::{Figure, Row, Rows, Ruler};
 use crate::prepare::LogRatio;

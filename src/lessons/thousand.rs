@@ -1,7 +1,7 @@
 //! A thousand tests: false and missed markers under four rules.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, counts, shown};
-use crate::analysis::Test;
+use crate::stats::Test;
 use crate::exhibit::Exhibit;
 use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::{Markers, Simulation};

@@ -3,11 +3,11 @@
 use rand_distr::{Distribution, LogNormal};
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, counts, shown};
-use crate::analysis::{Nature, Test, Tester};
+use crate::stats::{Observed, Test, Tester, ValueKind};
 use crate::exhibit::Exhibit;
 use crate::numeric::text::{grouped, percent};
 use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
-use crate::prepare::{LogRatio, Observed, rarefy};
+use crate::prepare::{LogRatio, rarefy};
 use crate::simulate::draws::multinomial;
 use crate::stats::adjust::Adjustment;
 use crate::stats::presence::{Detected, fisher};

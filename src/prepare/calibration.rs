@@ -3,7 +3,9 @@
 
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
+use super::composition::Composition;
 use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
 use crate::study::bias::Evidence;
@@ -28,6 +30,23 @@ pub struct Calibration {
     pub efficiencies: Vec<f64>,
     /// Some taxa never share a mock with the rest, so the two sets have no common scale.
     pub is_disjoint: bool,
+}
+
+/// How many of the table's rows were divided by an efficiency, and how many have none and stay as they are.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Calibrated {
+    pub known: usize,
+    pub unknown: usize,
+}
+
+/// Divides each composition by the study's efficiencies. Returns None if the study has none.
+pub(super) fn calibrate(study: &Study, samples: &[usize], compositions: &mut [Composition]) -> Option<Calibrated> {
+    let bias = study.bias.as_ref()?;
+    let calibration = Calibration::new(study, bias);
+    let by_row = calibration.by_row(bias);
+    compositions.iter_mut().for_each(|composition| composition.calibrate(study, samples, &by_row));
+    let known = bias.taxon_of.iter().flatten().filter(|&&taxon| !calibration.efficiencies[taxon].is_nan()).count();
+    Some(Calibrated { known, unknown: by_row.len() - known })
 }
 
 fn shares(values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {

@@ -1,35 +1,31 @@
-//! Every compared sample with every feature of one rank: what diversity is measured on.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Every compared sample with every feature of one rank, which is what diversity is measured on.
 
 use serde::{Deserialize, Serialize};
 
-use super::chosen::Chosen;
+use super::calibration::calibrate;
 use super::composition::Composition;
 use super::depth::{best_depth, thin};
-use super::design::Arrangement;
-use super::selection::{Member, Selection};
-use super::{Contrast, Feature, PrepareError, Rarefy, Recipe, column, ranks};
+use super::{Calibrated, Feature, Preparation, Preparer, Rarefy, ranks};
+use crate::design::{Cohort, Contrast, Design, Linking, Member, Notice, Reason, Refusal};
 use crate::numeric::Sorted;
-use crate::numeric::text::{counted, grouped, some_of};
 use crate::stats::Layout;
 use crate::study::taxonomy::is_remainder;
-use crate::study::{Kind, Note, Rank, Sparse, Study};
+use crate::study::{Kind, Rank, Sparse, Study};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Sample {
     pub id: String,
-    /// In the study.
+    /// Its place among the study's samples.
     pub index: usize,
     pub group: usize,
     pub subject: usize,
-    /// Labels may be exchanged only within one: a pair, or a stratum.
+    /// Labels may be exchanged only within a block, which is a pair or a stratum.
     pub block: usize,
 }
 
-/// One contrast, by the community's samples.
+/// One contrast, in terms of the community's samples.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Compared {
+pub struct CommunityContrast {
     pub contrast: Contrast,
     pub layout: Layout,
     /// For each place of the layout, the samples that are averaged to it.
@@ -38,207 +34,151 @@ pub struct Compared {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Community {
-    /// The reference comes first.
-    pub groups: Vec<String>,
+    pub cohort: Cohort,
+    /// The cohort's members, in the study's order.
     pub samples: Vec<Sample>,
-    pub contrasts: Vec<Compared>,
+    pub contrasts: Vec<CommunityContrast>,
     pub rank: Rank,
     pub features: Vec<Feature>,
-    /// A row for each feature that any sample has.
+    /// It has a row for each feature that any sample has.
     pub values: Sparse,
     pub kind: Kind,
     /// What the samples were rarefied to, if they were.
     pub depth: Option<f64>,
-    /// The samples that had too few reads for it, in the study.
+    /// The places in the study of the samples that had too few reads for that depth.
     pub shallow: Vec<usize>,
-    pub notes: Vec<Note>,
-}
-
-/// The contrasts that have something to compare. If none has, the last refusal.
-fn choose<'a>(
-    study: &'a Study,
-    recipe: &Recipe,
-    contrasts: &[Contrast],
-    seed: u32,
-) -> Result<Vec<Chosen<'a>>, PrepareError> {
-    let (chosen, failed): (Vec<_>, Vec<_>) = contrasts
-        .iter()
-        .map(|contrast| Chosen::new(study, recipe, &recipe.design, contrast, seed))
-        .partition(Result::is_ok);
-    if chosen.is_empty() { failed } else { chosen }.into_iter().collect()
-}
-
-fn samples_of(chosen: &[Chosen]) -> BTreeSet<usize> {
-    chosen.iter().flat_map(|chosen| chosen.selection.samples()).collect()
+    pub calibrated: Option<Calibrated>,
 }
 
 impl Community {
-    /// Counts are rarefied unless the recipe says never. Of stacked ranks, the finest is taken.
+    /// Counts are rarefied unless the preparation says never. Of stacked ranks, the finest is taken.
     ///
     /// # Errors
-    /// Fails if the recipe does not fit the study, or the table has negative values.
-    pub fn new(
-        study: &Study,
-        recipe: &Recipe,
-        contrasts: &[Contrast],
-        seed: u32,
-    ) -> Result<Self, PrepareError> {
+    /// Fails if the settings do not fit the study, or the table has negative values.
+    pub fn new(study: &Study, design: &Design, preparation: &Preparation, seed: u32) -> Result<Self, Refusal> {
         if study.table.values.has_negative_values() {
-            return Err(PrepareError::NegativeValues);
+            return Err(Refusal::NegativeValues);
         }
-        let rank = ranks(study, recipe.rank)?.last().copied().unwrap_or(Rank::Feature);
-        let (column, sizes) = (column(&study.metadata, &contrasts[0].column)?, study.depths_among(&[rank]));
-        let at = |rarefy| Recipe { rank: Some(rank), rarefy, scale: None, ..recipe.clone() };
-        let mut chosen = choose(study, &at(Rarefy::None), contrasts, seed)?;
-        let mut groups = vec![chosen[0].selection.contrast.reference.clone()];
-        for Contrast { test, reference, .. } in chosen.iter().map(|chosen| &chosen.selection.contrast) {
-            groups.extend(
-                [reference, test]
-                    .into_iter()
-                    .filter(|label| !groups.contains(label))
-                    .cloned()
-                    .collect::<Vec<_>>(),
-            );
-        }
-        let group_of =
-            |sample: usize| groups.iter().position(|label| column.label(sample) == Some(label)).unwrap_or(0);
+        let rank = ranks(study, preparation.rank)?.last().copied().unwrap_or(Rank::Feature);
+        let preparation = Preparation { rank: Some(rank), scale: None, ..preparation.clone() };
+        let Preparer { mut cohort, depths, .. } = Preparer::new(study, design, &preparation, seed)?;
+        cohort.arrange(study, design, seed)?;
 
-        let before = samples_of(&chosen);
-        // A pair is lost with its shallower sample.
-        let mut usable = sizes.clone();
-        for Chosen { selection, .. } in chosen.iter().filter(|chosen| chosen.is_paired()) {
-            let mut pairs = selection.members.clone();
-            pairs.sort_unstable_by_key(|member| member.subject);
-            for pair in pairs.chunk_by(|a, b| a.subject == b.subject) {
-                let least = pair.iter().map(|member| usable[member.sample]).fold(f64::INFINITY, f64::min);
-                pair.iter().for_each(|member| usable[member.sample] = least);
-            }
-        }
-        let sizes_in = |group: usize| {
-            Sorted::new(
-                &before
-                    .iter()
-                    .filter(|&&sample| group_of(sample) == group)
-                    .map(|&sample| usable[sample])
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let depth = match recipe.rarefy {
-            Rarefy::Auto if study.kind == Kind::Counts => {
-                Some(best_depth(&(0..groups.len()).map(sizes_in).collect::<Vec<_>>()))
-            }
+        let depth = match preparation.rarefy {
+            Rarefy::Auto if study.kind == Kind::Counts => Some(common_depth(&cohort, &depths)),
             Rarefy::Depth(depth) if study.kind == Kind::Counts => Some(depth),
             _ => None,
         };
+        let is_shallow = |sample: usize| depth.is_some_and(|depth| depths[sample] < depth);
+        let shallow = cohort.samples().into_iter().filter(|&sample| is_shallow(sample)).collect();
         if let Some(depth) = depth {
-            chosen = choose(study, &at(Rarefy::Depth(depth)), contrasts, seed)?;
+            cohort.retain(study, Reason::TooShallow { depth }, |member| !is_shallow(member.sample))?;
+            cohort.drop_unmatched(study, design)?;
         }
+        let mut members = cohort.members.clone();
+        members.sort_unstable_by_key(|member| member.sample);
+        let indices: Vec<usize> = members.iter().map(|member| member.sample).collect();
 
-        // Subjects and strata are numbered once for all groups.
-        let member = |sample: usize| Member {
-            is_reference: group_of(sample) == 0,
-            stratum: 0,
-            subject: sample,
-            sample,
-        };
-        let mut all = Selection {
-            members: samples_of(&chosen).into_iter().map(member).collect(),
-            ..chosen[0].selection.clone()
-        };
-        Arrangement::new(&mut all, &recipe.design, seed)?;
-        all.members.sort_unstable_by_key(|member| member.sample);
-        let (indices, is_paired) = (all.samples(), chosen.iter().any(Chosen::is_paired));
-        let mut composition = [Composition::new(study, rank, &indices)];
+        let mut compositions = [Composition::new(study, rank, &indices)];
         if let Some(depth) = depth {
-            let before: Vec<f64> = indices.iter().map(|&sample| sizes[sample]).collect();
-            thin(&all.members, &mut composition, [&before, &vec![depth; before.len()]], seed);
+            let before: Vec<f64> = indices.iter().map(|&sample| depths[sample]).collect();
+            thin(&indices, &mut compositions, [&before, &vec![depth; before.len()]], seed);
         }
-        let [Composition { features, values, .. }] = composition;
-        let is_seen =
-            |(row, feature): &(usize, Feature)| values.cells(*row).len() > 0 && !is_remainder(&feature.name);
-        let (rows, features): (Vec<usize>, Vec<Feature>) =
-            features.into_iter().enumerate().filter(is_seen).unzip();
-        let values = values.some_rows(&rows);
-        let compared = |Chosen { selection, arrangement, .. }: &Chosen| {
-            let unit = |unit: &[Member]| {
-                unit.iter().filter_map(|member| indices.binary_search(&member.sample).ok()).collect()
-            };
-            Compared {
-                contrast: selection.contrast.clone(),
-                layout: arrangement.layout(selection),
-                units: selection.units().map(unit).collect(),
-            }
-        };
-        let sample = |&Member { sample, subject, stratum, .. }: &Member| Sample {
-            id: study.table.samples[sample].clone(),
-            index: sample,
-            group: group_of(sample),
-            subject,
-            block: if is_paired { subject } else { stratum },
+        let calibrated = preparation.calibrate.then(|| calibrate(study, &indices, &mut compositions)).flatten();
+        let [Composition { features, values, .. }] = compositions;
+        let is_seen = |(row, feature): &(usize, Feature)| values.cells(*row).len() > 0 && !is_remainder(&feature.name);
+        let (rows, features): (Vec<usize>, Vec<Feature>) = features.into_iter().enumerate().filter(is_seen).unzip();
+
+        let sample = |member: &Member| Sample {
+            id: study.table.samples[member.sample].clone(),
+            index: member.sample,
+            group: member.group,
+            subject: member.subject,
+            block: cohort.block_of(member),
         };
         Ok(Self {
-            samples: all.members.iter().map(sample).collect(),
-            contrasts: chosen.iter().map(compared).collect(),
-            shallow: before
-                .into_iter()
-                .filter(|&sample| depth.is_some_and(|depth| sizes[sample] < depth))
-                .collect(),
-            notes: notes(&chosen, depth, study.kind),
+            samples: members.iter().map(sample).collect(),
+            contrasts: contrasts(study, design, &mut cohort, &indices),
+            values: values.some_rows(&rows),
             kind: study.kind,
-            groups,
+            cohort,
             rank,
             features,
-            values,
             depth,
+            shallow,
+            calibrated,
         })
     }
 
-    /// Forgets the table, and keeps what it takes to word and draw results.
-    pub fn lighten(&mut self) {
-        (self.features, self.values) = (Vec::new(), Sparse::new(self.samples.len()));
+    /// The groups' labels, with the reference first.
+    pub fn groups(&self) -> &[String] {
+        &self.cohort.grouping.groups
     }
 
-    /// A row for each sample.
+    /// For each subject of one group, the places of its samples among [`Self::samples`].
+    pub fn units_of(&self, group: usize) -> Vec<Vec<usize>> {
+        let place = |member: &Member| self.samples.partition_point(|own| own.index < member.sample);
+        self.cohort.units().filter(|unit| unit[0].group == group).map(|unit| unit.iter().map(place).collect()).collect()
+    }
+
+    /// Forgets the table, and keeps what it takes to word and draw results.
+    pub fn drop_inputs(&mut self) {
+        self.features = Vec::new();
+        self.values = Sparse::new(self.samples.len());
+    }
+
+    /// Each sample's shares, with a row for each sample.
     pub fn shares(&self) -> Sparse {
-        let (mut shares, totals) = (self.values.clone(), self.values.totals());
+        let totals = self.values.totals();
+        let mut shares = self.values.clone();
         shares.update(|sample, value| value / totals[sample]);
         shares.transposed()
     }
 
-    /// So many reads, or as many times the smallest value where there are no reads.
+    /// What to add before a log: so many reads, or as many times the smallest value where there are no reads.
     pub fn offset(&self, reads: f64) -> f64 {
-        reads
-            * if self.kind == Kind::Counts {
-                1.0
-            } else {
-                self.values.values().iter().copied().fold(f64::INFINITY, f64::min)
-            }
+        if self.kind == Kind::Counts {
+            return reads;
+        }
+        // A smaller offset would make the ratio of a large value to it overflow.
+        (reads * self.values.values().iter().copied().fold(f64::INFINITY, f64::min)).max(1e-150)
     }
 }
 
-fn notes(chosen: &[Chosen], depth: Option<f64>, kind: Kind) -> Vec<Note> {
-    let mut notes = vec![match depth {
-        Some(depth) => Note::info(format!(
-            "Counts are rarefied to {} reads a sample, and no feature is filtered.",
-            grouped(depth)
-        )),
-        None if kind == Kind::Counts => {
-            Note::warning("Counts are not rarefied, so a deeper sample looks richer.")
+/// The depth that suits all groups. Two paired samples are lost together, so both count as the shallower one.
+fn common_depth(cohort: &Cohort, depths: &[f64]) -> f64 {
+    let mut usable = depths.to_vec();
+    if cohort.linking == Linking::Paired {
+        let mut members = cohort.members.clone();
+        members.sort_unstable_by_key(|member| member.subject);
+        for subject in members.chunk_by(|a, b| a.subject == b.subject) {
+            let least = subject.iter().map(|member| depths[member.sample]).fold(f64::INFINITY, f64::min);
+            subject.iter().for_each(|member| usable[member.sample] = least);
         }
-        None => Note::warning(
-            "The table holds no counts, so it cannot be rarefied: a deeper sample may look richer.",
-        ),
-    }];
-    let mut by_reason = BTreeMap::<&str, BTreeSet<&str>>::new();
-    for lost in chosen.iter().flat_map(|chosen| &chosen.selection.left_out) {
-        by_reason.entry(&lost.reason).or_default().extend(lost.samples.iter().map(String::as_str));
     }
-    for (reason, samples) in by_reason {
-        notes.push(Note::warning(format!(
-            "Left out, as they {reason}: {} ({}).",
-            counted(samples.len(), "sample"),
-            some_of(&Vec::from_iter(samples))
-        )));
+    let of_group = |group: &[Member]| Sorted::new(&group.iter().map(|member| usable[member.sample]).collect::<Vec<_>>());
+    best_depth(&cohort.members.chunk_by(|a, b| a.group == b.group).map(of_group).collect::<Vec<_>>())
+}
+
+/// A contrast whose groups share no block is passed over, with a notice to the cohort.
+fn contrasts(
+    study: &Study,
+    design: &Design,
+    cohort: &mut Cohort,
+    samples: &[usize],
+) -> Vec<CommunityContrast> {
+    let mut contrasts = Vec::new();
+    for pair in cohort.grouping.pairs.clone() {
+        let contrast = cohort.grouping.contrast(pair);
+        let mut two_groups = cohort.of_pair(pair);
+        match two_groups.drop_unmatched(study, design) {
+            Err(refusal) => cohort.notices.push(Notice::ContrastSkipped { contrast, refusal }),
+            Ok(()) => {
+                let place = |member: &Member| samples.partition_point(|&own| own < member.sample);
+                let units = two_groups.units().map(|unit| unit.iter().map(place).collect()).collect();
+                contrasts.push(CommunityContrast { contrast, layout: two_groups.layout(), units });
+            }
+        }
     }
-    notes
+    contrasts
 }

@@ -25,6 +25,11 @@ impl Composition {
         Self { rank, features, rows, totals: values.totals(), values }
     }
 
+    /// One composition for each rank.
+    pub fn each(study: &Study, ranks: &[Rank], samples: &[usize]) -> Vec<Self> {
+        ranks.iter().map(|&rank| Self::new(study, rank, samples)).collect()
+    }
+
     /// Changes each value, and the totals with them.
     pub fn rescale(&mut self, change: impl Fn(usize, f64) -> f64) {
         self.values.update(change);

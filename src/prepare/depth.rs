@@ -4,13 +4,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::composition::Composition;
-use super::design::{Arrangement, differs};
 use super::relative::{self, Shares};
-use super::selection::{Member, Selection};
-use super::{PrepareError, Rarefy, rarefy};
+use super::{Preparer, Rarefy, rarefy};
+use crate::design::{Cohort, Member, Reason, Refusal, differs};
 use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
-use crate::numeric::text::grouped;
 use crate::stats::{Groups, Layout};
 use crate::study::{Kind, Sparse};
 
@@ -33,30 +31,29 @@ pub enum Equalised {
 }
 
 /// A decision about depth, ready to be applied to each rank.
-pub struct Levelling {
+pub struct DepthPlan {
     pub outcome: Equalised,
     /// Each member's reads before and after rarefying.
     reads: Option<[Vec<f64>; 2]>,
 }
 
-impl Levelling {
-    pub const NONE: Self = Self { outcome: Equalised::NotAsked, reads: None };
-
-    /// Leaves out the samples that are too shallow. `sizes` has the library size of each of the study's samples.
-    pub fn decide(
-        selection: &mut Selection,
-        arrangement: &Arrangement,
-        sizes: &[f64],
-        asked: Rarefy,
-    ) -> Result<Self, PrepareError> {
-        let (study, samples, layout) = (selection.study, selection.samples(), arrangement.layout(selection));
+impl DepthPlan {
+    /// Decides for a cohort of two groups, and leaves out the samples that are too shallow.
+    pub(super) fn decide(preparer: &Preparer, cohort: &mut Cohort, asked: Rarefy) -> Result<Self, Refusal> {
         let only = |outcome| Ok(Self { outcome, reads: None });
+        if preparer.scaling.is_signed {
+            return only(Equalised::NotAsked);
+        }
+        let study = preparer.study;
+        let sizes = &preparer.depths;
+        let samples = cohort.samples();
+        let layout = cohort.layout();
         let shares = (study.kind != Kind::Counts).then(|| Shares::new(study, &samples));
         let measure = shares
             .as_ref()
             .map_or_else(|| samples.iter().map(|&sample| sizes[sample]).collect(), Shares::smallest);
-        let tests = selection.members.partition_point(|member| !member.is_reference);
-        match (asked, is_uneven(selection, &layout, &measure, tests)) {
+        let tests = cohort.members.partition_point(|member| member.group != 0);
+        match (asked, is_uneven(cohort, &layout, &measure, tests)) {
             (Rarefy::None, true) => return only(Equalised::Unequal),
             (Rarefy::None, false) => return only(Equalised::NotAsked),
             (Rarefy::Auto, false) => return only(Equalised::NotNeeded),
@@ -70,16 +67,16 @@ impl Levelling {
             (Some(None), Rarefy::Auto) => {
                 return only(Equalised::Floored { floor: relative::floor(&by_group(&measure)) });
             }
-            (Some(None), _) => return Err(PrepareError::RarefyNeedsCounts),
+            (Some(None), _) => return Err(Refusal::RarefyNeedsCounts),
         };
         let mut reads_of = vec![0.0; sizes.len()];
         samples.iter().zip(&reads).for_each(|(&sample, &reads)| reads_of[sample] = reads);
         if layout.is_paired() && asked == Rarefy::Auto {
             let mut shallowest = vec![f64::INFINITY; sizes.len()];
-            for member in &selection.members {
+            for member in &cohort.members {
                 shallowest[member.subject] = shallowest[member.subject].min(reads_of[member.sample]);
             }
-            let depths = selection.members.iter().map(|member| shallowest[member.subject]).collect();
+            let depths = cohort.members.iter().map(|member| shallowest[member.subject]).collect();
             return Ok(Self { outcome: Equalised::Thinned, reads: Some([reads, depths]) });
         }
         let depth = if let Rarefy::Depth(depth) = asked {
@@ -87,20 +84,20 @@ impl Levelling {
         } else {
             best_depth(&[&reads[..tests], &reads[tests..]].map(Sorted::new))
         };
-        let reason = format!("have fewer than {} reads", grouped(depth));
-        selection.retain(&reason, &[], |member| reads_of[member.sample] >= depth)?;
-        arrangement.settle(selection)?;
-        let reads: Vec<f64> = selection.members.iter().map(|member| reads_of[member.sample]).collect();
+        cohort.retain(study, Reason::TooShallow { depth }, |member| reads_of[member.sample] >= depth)?;
+        cohort.drop_unmatched(study, preparer.design)?;
+        cohort.draw_equally(study, preparer.seed)?;
+        let reads: Vec<f64> = cohort.members.iter().map(|member| reads_of[member.sample]).collect();
         let depths = vec![depth; reads.len()];
         Ok(Self { outcome: Equalised::Rarefied { depth }, reads: Some([reads, depths]) })
     }
 
-    pub fn apply(&self, compositions: &mut [Composition], members: &[Member], kind: Kind, seed: u32) {
+    pub fn apply(&self, compositions: &mut [Composition], samples: &[usize], kind: Kind, seed: u32) {
         if let Equalised::Floored { floor } = self.outcome {
             relative::apply_floor(compositions, kind, floor);
         }
         let Some([before, after]) = &self.reads else { return };
-        let rarefy = |compositions: &mut [Composition]| thin(members, compositions, [before, after], seed);
+        let rarefy = |compositions: &mut [Composition]| thin(samples, compositions, [before, after], seed);
         match kind {
             Kind::Counts => rarefy(compositions),
             kind => relative::as_counts(compositions, kind, [before, after], rarefy),
@@ -109,10 +106,10 @@ impl Levelling {
 }
 
 /// By the design's own test, or else among all samples.
-fn is_uneven(selection: &Selection, layout: &Layout, by_member: &[f64], tests: usize) -> bool {
+fn is_uneven(cohort: &Cohort, layout: &Layout, by_member: &[f64], tests: usize) -> bool {
     let mut values = by_member.iter();
     let mean = |unit: &[Member]| values.by_ref().take(unit.len()).sum::<f64>() / unit.len() as f64;
-    let by_unit: Vec<f64> = selection.units().map(mean).collect();
+    let by_unit: Vec<f64> = cohort.units().map(mean).collect();
     let plain = Layout::plain(tests, by_member.len() - tests);
     differs(layout, &by_unit) || (!layout.is_paired() && *layout != plain && differs(&plain, by_member))
 }
@@ -131,7 +128,7 @@ pub(super) fn best_depth(groups: &[Sorted]) -> f64 {
 
 /// Rarefies each sample to its depth. Every rank of a sample is thinned by the same fraction.
 pub(super) fn thin(
-    members: &[Member],
+    samples: &[usize],
     compositions: &mut [Composition],
     [sizes, depths]: [&[f64]; 2],
     seed: u32,
@@ -140,7 +137,7 @@ pub(super) fn thin(
         let by_sample = composition.values.transposed();
         let mut thinned = Sparse::new(by_sample.width());
         for (place, total) in composition.totals.iter_mut().enumerate() {
-            let key = (members[place].sample as u64) << 8 | composition.rank as u64;
+            let key = (samples[place] as u64) << 8 | composition.rank as u64;
             *total = (depths[place] * (*total / sizes[place])).round().min(*total);
             let (features, counts) = by_sample.row(place);
             let kept = rarefy::subsample(counts, *total as u64, &mut stream(seed, Purpose::Rarefy, key));

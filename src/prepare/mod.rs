@@ -1,220 +1,142 @@
-//! From a study to the values that are compared: samples, rank, depth, filter and scale, in that order.
+//! From a study and a cohort to the values that a method compares: rank, depth, filter, calibration and scale.
 
 pub mod calibration;
-mod chosen;
 mod community;
 mod composition;
-mod contrasts;
+mod counts;
 mod depth;
-mod design;
-mod error;
-mod notice;
-mod pool;
+mod filter;
+mod preparation;
 pub mod rarefy;
-mod recipe;
 mod relative;
+mod scaled;
 mod scaling;
-mod selection;
 mod values;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::calibration::Calibration;
-use self::composition::Composition;
-pub use self::contrasts::{Contrast, column, contrasts};
+pub use self::calibration::Calibrated;
+pub use self::community::{Community, CommunityContrast, Sample};
+pub use self::counts::CohortCounts;
 pub use self::depth::Equalised;
+pub use self::filter::{Feature, Features, Filtered, ranks};
+pub use self::preparation::{Preparation, Rarefy, Scale};
+use self::scaling::Scaling;
+pub use self::scaling::{AppliedScale, denominators};
+pub use self::values::{LogRatio, Values};
+use crate::design::{Cohort, Contrast, Design, Imbalance, Reason, Refusal};
+use crate::stats::{Layout, ValueKind};
+use crate::study::{Kind, Rank, Study};
 
-use self::chosen::Chosen;
-pub use self::community::{Community, Compared, Sample};
-pub use self::design::{Design, Units};
-pub use self::error::PrepareError;
-pub use self::notice::{Kinship, Uneven, kinship, names_subjects};
-pub use self::pool::{Pool, prepare_pooled};
-pub use self::recipe::{Rarefy, Recipe, Scale};
-use self::scaling::Scaled;
-pub use self::scaling::denominators;
-use self::selection::Selection;
-pub use self::selection::{Member, NamedSamples};
-pub use self::values::{LogRatio, Observed, Values};
-use crate::numeric::text::{counted, grouped};
-use crate::stats::Layout;
-use crate::study::taxonomy::{is_remainder, is_unclassified, short_name};
-use crate::study::{Kind, Note, Rank, Study};
+/// A batch holds about this many values, which is a few milliseconds of work.
+const BATCH_VALUES: usize = 24_000;
+/// Each batch draws its own copy of the shuffles, which must cost little beside its features.
+const VALUES_PER_SAMPLE: usize = 40;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Feature {
-    /// As in the file, or the lineage that rows were summed to.
-    pub name: String,
-    /// Empty if unknown.
-    pub lineage: String,
-    pub rank: Rank,
-}
-
-impl Feature {
-    pub fn short_name(&self) -> String {
-        short_name(&self.name, &self.lineage)
-    }
-}
-
-/// Why a feature was not tested.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Filtered {
-    /// Present in only this many of the compared samples.
-    Rare(usize),
-    Unclassified,
-    Remainder,
-    Denominator,
-}
-
-/// What is compared, and each step taken on the way.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
-    pub contrast: Contrast,
-    /// The compared samples, in the order of the layout.
-    pub members: Vec<Member>,
-    pub layout: Layout,
-    pub left_out: Vec<NamedSamples>,
-    /// Samples that stay, but that the user should know of.
-    pub doubtful: Option<NamedSamples>,
-    pub notes: Vec<Note>,
-    /// The subset in words, with no subject named.
-    pub conditions: Vec<String>,
-    /// Sentences on what was done to the values, for a methods text.
-    pub treatments: Vec<String>,
-    pub uneven: Vec<Uneven>,
-    pub kind: Kind,
-    pub scale: Scale,
-    /// What the values are about, such as "share of reads".
-    pub quantity: String,
-    pub calibrated: bool,
-    /// The table has negative values, so it has no logs, ratios or presence.
-    pub signed: bool,
-    pub equalised: Equalised,
-    pub features: Vec<Feature>,
-    pub filtered: Vec<(Feature, Filtered)>,
+/// What a method wants to be given.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Needs {
+    /// Each contrast by itself, with depth equalised and on the chosen scale, and with the covariates as strata.
+    ScaledValues,
+    /// The raw counts of all groups together, with the covariates as variables and perhaps a column of total loads.
+    RawCounts { loads: Option<String> },
 }
 
 pub struct Prepared {
-    pub outline: Outline,
-    /// For each rank, its tested features.
-    pub values: Vec<Values>,
+    pub contrasts: Vec<PreparedContrast>,
+    pub data: Dataset,
 }
 
-/// # Errors
-/// Fails if the recipe does not fit the study, or leaves nothing to compare.
-pub fn prepare(
-    study: &Study,
-    recipe: &Recipe,
-    contrast: &Contrast,
-    seed: u32,
-) -> Result<Prepared, PrepareError> {
-    let chosen = Chosen::new(study, recipe, &recipe.design, contrast, seed)?;
-    let compositions = chosen.compositions(seed);
-    finish(chosen, compositions, recipe, None)
+/// What is compared in one contrast, and each step that was taken on the way.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PreparedContrast {
+    pub contrast: Contrast,
+    /// The samples that were analysed together. A model's cohort holds the other groups too.
+    pub cohort: Cohort,
+    /// The arrangement of the two groups' own values.
+    pub layout: Layout,
+    pub imbalances: Vec<Imbalance>,
+    pub table_kind: Kind,
+    /// Whether the method was given raw counts. The scale then applies only to the values that are drawn.
+    pub is_raw: bool,
+    pub scale: AppliedScale,
+    pub calibrated: Option<Calibrated>,
+    pub equalised: Equalised,
+    pub features: Features,
 }
 
-/// Filters and scales. Prevalence is counted in `pool`, if there is one.
-fn finish(
-    chosen: Chosen,
-    mut compositions: Vec<Composition>,
-    recipe: &Recipe,
-    pool: Option<&[Composition]>,
-) -> Result<Prepared, PrepareError> {
-    let Chosen { mut selection, arrangement, scaling, levelling, sizes, signed, .. } = chosen;
-    let study = selection.study;
-    let calibrated = recipe.calibrate && !signed && calibrate(&mut selection, &mut compositions);
+/// The numbers that a method works on. They name no feature, and can be sent to any worker.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Dataset {
+    pub contrasts: Vec<ContrastValues>,
+    /// This is present if the method needs raw counts.
+    pub counts: Option<CohortCounts>,
+}
 
-    let (mut features, mut filtered, mut kept) = (Vec::new(), Vec::new(), Vec::new());
-    for (Composition { features: candidates, values, .. }, counted) in
-        compositions.iter().zip(pool.unwrap_or(&compositions))
-    {
-        let mut rows = Vec::new();
-        for (row, feature) in candidates.iter().enumerate() {
-            let is_denominator = scaling.denominator.as_ref().is_some_and(|own| own.feature == *feature);
-            match is_denominator.then_some(Filtered::Denominator).or(filter(counted, row, recipe, signed)) {
-                Some(reason) => filtered.push((feature.clone(), reason)),
-                None => {
-                    features.push(feature.clone());
-                    rows.push(row);
-                }
-            }
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ContrastValues {
+    pub layout: Layout,
+    pub kind: ValueKind,
+    /// Together these hold the tested features, in order.
+    pub batches: Vec<Arc<Values>>,
+}
+
+impl ContrastValues {
+    fn new(layout: Layout, kind: ValueKind, by_rank: Vec<Values>) -> Self {
+        let mut batches = Vec::new();
+        for values in by_rank {
+            let size = BATCH_VALUES.max(VALUES_PER_SAMPLE * values.cells.width());
+            batches.extend(values.split(size).map(Arc::new));
         }
-        kept.push(values.some_rows(&rows));
+        Self { layout, kind, batches }
     }
-    if features.is_empty() {
-        return Err(PrepareError::NoFeatures(filtered.len()));
-    }
-    let Scaled { values, doubtful } = scaling.apply(&mut selection, &compositions, kept, &sizes);
-    let outline = Outline {
-        layout: arrangement.layout(&selection),
-        uneven: notice::uneven(&selection, recipe),
-        contrast: selection.contrast,
-        members: selection.members,
-        left_out: selection.left_out,
-        doubtful,
-        notes: selection.notes,
-        conditions: contrasts::conditions(study, recipe),
-        treatments: selection.treatments,
-        kind: study.kind,
-        scale: scaling.scale,
-        quantity: format!("{}{}", if calibrated { "calibrated " } else { "" }, scaling.quantity(study.kind)),
-        calibrated,
-        signed,
-        equalised: levelling.outcome,
-        features,
-        filtered,
-    };
-    Ok(Prepared { outline, values })
 }
 
-/// Returns whether the study has efficiencies to calibrate by.
-fn calibrate(selection: &mut Selection, compositions: &mut [Composition]) -> bool {
-    let (study, samples) = (selection.study, selection.samples());
-    let Some(bias) = &study.bias else { return false };
-    let calibration = Calibration::new(study, bias);
-    let by_row = calibration.by_row(bias);
-    compositions.iter_mut().for_each(|composition| composition.calibrate(study, &samples, &by_row));
-    let known =
-        bias.taxon_of.iter().flatten().filter(|&&taxon| !calibration.efficiencies[taxon].is_nan()).count();
-    selection.notes.push(Note::warning(format!(
-        "Calibrated by the efficiencies of {} in the table; the other {} keep efficiency 1.",
-        counted(known, "feature"),
-        grouped(by_row.len() - known)
-    )));
-    true
-}
-
-/// The ranks that are analysed.
+/// Chooses the cohort and prepares its values.
 ///
 /// # Errors
-/// Fails if the table neither has the wanted rank nor can be summed to it.
-pub fn ranks(study: &Study, wanted: Option<Rank>) -> Result<Vec<Rank>, PrepareError> {
-    let taxonomy = &study.taxonomy;
-    let Some(wanted) = wanted else { return Ok(taxonomy.default_ranks()) };
-    let available = taxonomy.available_ranks();
-    if available.contains(&wanted) {
-        Ok(vec![wanted])
-    } else if matches!(wanted, Rank::Asv | Rank::Feature) && !taxonomy.is_stacked() {
-        Ok(taxonomy.default_ranks())
-    } else {
-        Err(PrepareError::NoSuchRank {
-            wanted: wanted.name(),
-            available: available.into_iter().map(Rank::name).collect(),
-        })
+/// Fails if the settings do not fit the study, or leave nothing to compare.
+pub fn prepare(
+    study: &Study,
+    design: &Design,
+    preparation: &Preparation,
+    needs: &Needs,
+    seed: u32,
+) -> Result<Prepared, Refusal> {
+    match needs {
+        Needs::ScaledValues => scaled::prepare(&Preparer::new(study, design, preparation, seed)?),
+        Needs::RawCounts { loads } => {
+            let scale = loads.as_ref().map(|_| Scale::Load);
+            let preparation = Preparation { scale, load: loads.clone(), ..preparation.clone() };
+            counts::prepare(&Preparer::new(study, design, &preparation, seed)?)
+        }
     }
 }
 
-/// The filter never looks at the groups, so it cannot bias a test.
-fn filter(composition: &Composition, row: usize, recipe: &Recipe, signed: bool) -> Option<Filtered> {
-    let (feature, present, samples) =
-        (&composition.features[row], composition.values.cells(row).len(), composition.values.width());
-    if is_remainder(&feature.name) {
-        Some(Filtered::Remainder)
-    } else if present == 0 || (!signed && (present as f64 / samples as f64) < recipe.min_prevalence) {
-        Some(Filtered::Rare(present))
-    } else if recipe.drop_unclassified && is_unclassified(&feature.name, &feature.lineage, feature.rank) {
-        Some(Filtered::Unclassified)
-    } else {
-        None
+/// What every way of preparing a study starts from.
+struct Preparer<'a> {
+    study: &'a Study,
+    design: &'a Design,
+    preparation: &'a Preparation,
+    seed: u32,
+    ranks: Vec<Rank>,
+    scaling: Scaling,
+    /// The library size of each of the study's samples.
+    depths: Vec<f64>,
+    /// The samples that have what the design and the scale need. They are not arranged yet.
+    cohort: Cohort,
+}
+
+impl<'a> Preparer<'a> {
+    fn new(study: &'a Study, design: &'a Design, preparation: &'a Preparation, seed: u32) -> Result<Self, Refusal> {
+        let mut cohort = Cohort::choose(study, design)?;
+        let ranks = ranks(study, preparation.rank)?;
+        let scaling = Scaling::new(study, preparation, &ranks)?;
+        let depths = study.depths_among(&ranks);
+        cohort.retain(study, Reason::NoReads, |member| scaling.is_signed || depths[member.sample] > 0.0)?;
+        scaling.admit(study, &mut cohort)?;
+        Ok(Self { study, design, preparation, seed, ranks, scaling, depths, cohort })
     }
 }

@@ -1,22 +1,49 @@
 //! The scales: what each value is measured against.
 
+use serde::{Deserialize, Serialize};
+
 use super::composition::Composition;
-use super::contrasts::column;
-use super::selection::{NamedSamples, Selection};
 use super::values::{LogRatio, Values};
-use super::{Feature, PrepareError, Recipe, Scale};
+use super::{Feature, Preparation, Scale};
+use crate::design::{Cohort, Reason, Refusal, column};
 use crate::numeric::rounding::half_offset;
-use crate::numeric::text::{counted, significant};
+use crate::stats::ValueKind;
 use crate::study::metadata::number;
 use crate::study::taxonomy::{Aggregate, is_remainder};
 use crate::study::{Column, Kind, Rank, Sparse, Study};
 
+/// No scaled value is larger, so that sums and differences of values stay finite.
+const LARGEST: f64 = 1e300;
+
 /// A scale, with what it needs from the study.
 pub struct Scaling {
+    scale: Scale,
+    /// The table has negative values, so it has no logs, ratios or presence.
+    pub is_signed: bool,
+    denominator: Option<Denominator>,
+    amounts: Option<Amounts>,
+}
+
+/// For each of the study's samples, its total load or its spike-in's abundance.
+struct Amounts {
+    values: Vec<f64>,
+    /// This is None if one number was given for all samples.
+    column: Option<String>,
+}
+
+/// A scale as it was applied to one contrast.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AppliedScale {
     pub scale: Scale,
-    pub denominator: Option<Denominator>,
-    /// For each of the study's samples, its load or its spike-in's abundance, and that column's name.
-    amounts: Option<(Vec<f64>, String)>,
+    pub kind: ValueKind,
+    pub denominator: Option<Feature>,
+    /// Whether values were multiplied by a load or by a spike-in's known abundance.
+    pub has_amounts: bool,
+    pub amounts_column: Option<String>,
+    /// What was added before taking logs. It is 0 where there are no zeros or no logs.
+    pub offset: f64,
+    /// The samples that lack the denominator and stay, so that their values rest on the offset.
+    pub lacking_denominator: Vec<String>,
 }
 
 pub struct Denominator {
@@ -40,7 +67,7 @@ pub fn denominators(study: &Study, ranks: &[Rank], most: usize) -> Vec<Feature> 
 
 impl Denominator {
     /// By its name in the analysed ranks or the table, else by a short name that only one feature has.
-    fn find(study: &Study, ranks: &[Rank], wanted: &str) -> Result<Self, PrepareError> {
+    fn find(study: &Study, ranks: &[Rank], wanted: &str) -> Result<Self, Refusal> {
         let mut ranks = ranks.to_vec();
         ranks.extend(
             study.taxonomy.own_ranks().into_iter().filter(|rank| !ranks.contains(rank)).collect::<Vec<_>>(),
@@ -62,7 +89,7 @@ impl Denominator {
         }
         if found.len() != 1 {
             let matches = found.into_iter().map(|(feature, _)| feature.name).collect();
-            return Err(PrepareError::NoSuchFeature { wanted: wanted.to_owned(), matches });
+            return Err(Refusal::NoSuchFeature { wanted: wanted.to_owned(), matches });
         }
         let (feature, rows) = found.remove(0);
         Ok(Self { feature, values: study.table.values.column_totals(rows) })
@@ -93,138 +120,122 @@ impl Denominator {
 }
 
 impl Scaling {
-    pub fn new(study: &Study, recipe: &Recipe, ranks: &[Rank], signed: bool) -> Result<Self, PrepareError> {
-        let scale = match recipe.scale {
-            None | Some(Scale::None) if signed => Scale::None,
-            Some(_) if signed => return Err(PrepareError::NegativeValues),
+    pub fn new(study: &Study, preparation: &Preparation, ranks: &[Rank]) -> Result<Self, Refusal> {
+        let is_signed = study.table.values.has_negative_values();
+        let scale = match preparation.scale {
+            None | Some(Scale::None) if is_signed => Scale::None,
+            Some(_) if is_signed => return Err(Refusal::NegativeValues),
             chosen => chosen.unwrap_or(Scale::Tss),
         };
         let denominator = scale.has_denominator().then(|| {
-            Denominator::find(study, ranks, recipe.denominator.as_deref().ok_or(PrepareError::NoDenominator)?)
+            Denominator::find(study, ranks, preparation.denominator.as_deref().ok_or(Refusal::NoDenominator)?)
         });
         let from_column = |column: &Column| {
             let amount = |sample| column.label(sample).and_then(number).unwrap_or(f64::NAN);
-            ((0..column.codes.len()).map(amount).collect(), column.name.clone())
+            Amounts { values: (0..column.codes.len()).map(amount).collect(), column: Some(column.name.clone()) }
         };
-        let amounts = match (scale, &recipe.load, &recipe.spike) {
+        let amounts = match (scale, &preparation.load, &preparation.spike) {
             (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)),
-            (Scale::Load, None, _) => Some(from_column(
-                study.metadata.columns.iter().find(|column| column.is_load()).ok_or(PrepareError::NoLoad)?,
-            )),
+            (Scale::Load, None, _) => {
+                Some(from_column(study.metadata.columns.iter().find(|column| column.is_load()).ok_or(Refusal::NoLoad)?))
+            }
             (Scale::Reference, _, Some(spike)) => Some(match number(spike) {
-                Some(amount) => (vec![amount; study.table.samples.len()], "known abundance".to_owned()),
+                Some(amount) => Amounts { values: vec![amount; study.table.samples.len()], column: None },
                 None => from_column(column(&study.metadata, spike)?),
             }),
             _ => None,
         };
-        Ok(Self { scale, denominator: denominator.transpose()?, amounts })
+        Ok(Self { scale, is_signed, denominator: denominator.transpose()?, amounts })
+    }
+
+    pub fn denominator(&self) -> Option<&Feature> {
+        self.denominator.as_ref().map(|denominator| &denominator.feature)
     }
 
     pub fn amounts_of(&self, samples: &[usize]) -> Option<Vec<f64>> {
-        self.amounts.as_ref().map(|(amounts, _)| samples.iter().map(|&sample| amounts[sample]).collect())
+        self.amounts.as_ref().map(|amounts| samples.iter().map(|&sample| amounts.values[sample]).collect())
     }
 
     /// Leaves out the samples that have no value on this scale.
-    pub fn admit(&self, selection: &mut Selection) -> Result<(), PrepareError> {
-        if let Some((amounts, name)) = &self.amounts {
-            selection
-                .retain(&format!("have no positive {name}"), &[], |member| amounts[member.sample] > 0.0)?;
+    pub fn admit(&self, study: &Study, cohort: &mut Cohort) -> Result<(), Refusal> {
+        if let Some(Amounts { values, column }) = &self.amounts {
+            cohort.retain(study, Reason::NoAmount { column: column.clone() }, |member| values[member.sample] > 0.0)?;
         }
         match &self.denominator {
             Some(Denominator { feature, values }) if self.scale == Scale::Reference => {
-                let reason = format!("lack the reference feature, {}", feature.short_name());
-                selection.retain(&reason, &[], |member| values[member.sample] > 0.0)
+                let reason = Reason::LacksDenominator { feature: feature.short_name() };
+                cohort.retain(study, reason, |member| values[member.sample] > 0.0)
             }
             _ => Ok(()),
         }
     }
 
-    /// What the values are about, in words that follow "fold change in".
-    pub fn quantity(&self, kind: Kind) -> String {
-        let denominator = self.denominator.as_ref().map(|own| own.feature.short_name()).unwrap_or_default();
-        match (self.scale, &self.amounts) {
-            (Scale::Tss, _) if kind == Kind::Counts => "share of reads".into(),
-            (Scale::Tss, _) => "relative abundance".into(),
-            (Scale::None, _) if kind == Kind::Counts => "read count".into(),
-            (Scale::None, _) => "value as given".into(),
-            (Scale::Clr, _) => "ratio to the geometric mean".into(),
-            (Scale::Load, Some((_, name))) => format!("measured load (share × {name})"),
-            (Scale::Reference, Some(_)) => format!("abundance by the spike-in {denominator}"),
-            _ => format!("ratio to {denominator}"),
-        }
+    /// The denominator's value in each sample, if the scale has one. `depths` has each of the study's library sizes.
+    pub fn divisors(&self, compositions: &[Composition], samples: &[usize], depths: &[f64]) -> Option<Vec<f64>> {
+        let denominator = self.denominator.as_ref()?;
+        Some(denominator.among(compositions, samples, depths, self.scale == Scale::Alr))
     }
 
-    /// Puts the tested features of each rank, `kept`, on the scale.
+    /// Puts each rank's tested features on the scale. `totals` has each rank's sum in each of the cohort's members.
     pub fn apply(
         &self,
-        selection: &mut Selection,
-        compositions: &[Composition],
-        kept: Vec<Sparse>,
-        sizes: &[f64],
-    ) -> Scaled {
-        let (study, samples) = (selection.study, selection.samples());
-        let divisors = self
-            .denominator
-            .as_ref()
-            .map(|own| own.among(compositions, &samples, sizes, self.scale == Scale::Alr));
+        study: &Study,
+        cohort: &Cohort,
+        tested: Vec<Sparse>,
+        totals: &[impl AsRef<[f64]>],
+        divisors: Option<Vec<f64>>,
+    ) -> (AppliedScale, Vec<Values>) {
+        let samples = cohort.samples();
+        let amounts = self.amounts_of(&samples).unwrap_or_else(|| vec![1.0; samples.len()]);
+        let unit_sizes: Vec<u32> =
+            if cohort.has_repeats() { cohort.units().map(|unit| unit.len() as u32).collect() } else { Vec::new() };
         let mut divisor_row = Sparse::new(samples.len());
         divisor_row.push_row((0..).zip(divisors.iter().flatten().copied()));
-        let amount = |place: usize| self.amounts.as_ref().map_or(1.0, |(amounts, _)| amounts[samples[place]]);
-        let mut unit_sizes: Vec<u32> = selection.units().map(|unit| unit.len() as u32).collect();
-        if unit_sizes.len() == samples.len() {
-            unit_sizes.clear();
-        }
-
         let is_full = |cells: &Sparse| cells.values().len() == cells.height() * cells.width();
-        let has_zeros = !kept.iter().all(is_full) || (divisors.is_some() && !is_full(&divisor_row));
+        let has_zeros = !tested.iter().all(is_full) || (divisors.is_some() && !is_full(&divisor_row));
         let offset = if self.scale.is_log_ratio() && has_zeros { offset(study) } else { 0.0 };
-        if self.scale.is_log_ratio() {
-            selection.treatments.push(self.log_ratio_note(&kept, offset));
-        }
-        let scale = |(mut cells, Composition { totals, .. }): (Sparse, &Composition)| {
+        // A sum of fractions is rounded, so a share of it is not exact as a share of whole reads is.
+        let is_one_division = self.amounts.is_none() && (study.kind != Kind::Other || self.scale == Scale::None);
+
+        let mut by_rank = Vec::new();
+        for (mut cells, totals) in tested.into_iter().zip(totals) {
             match (self.scale, &divisors) {
-                // One division, so that equal fractions stay tied.
                 (Scale::Tss | Scale::Load, _) => {
-                    cells.update(|place, value| {
-                        value / study.kind.whole().unwrap_or(totals[place]) * amount(place)
-                    });
+                    let total = |place: usize| study.kind.whole().unwrap_or(totals.as_ref()[place]);
+                    cells.update(|place, value| (value / total(place) * amounts[place]).min(LARGEST));
                 }
                 (Scale::Reference, Some(divisors)) => {
-                    cells.update(|place, value| value / divisors[place] * amount(place))
+                    cells.update(|place, value| (value / divisors[place] * amounts[place]).min(LARGEST));
                 }
                 _ => {}
             }
             let reference = if self.scale == Scale::Clr { &cells } else { &divisor_row };
             let log_ratio = self.scale.is_log_ratio().then(|| LogRatio::new(reference, offset));
-            Values { cells, log_ratio, unit_sizes: unit_sizes.clone() }
-        };
-        let values = kept.into_iter().zip(compositions).map(scale).collect();
+            let has_exact_ties = is_one_division && (divisors.is_none() || study.kind == Kind::Counts);
+            by_rank.push(Values { cells, log_ratio, unit_sizes: unit_sizes.clone(), has_exact_ties });
+        }
+
         let lacking = divisors.iter().flatten().zip(&samples).filter(|(divisor, _)| **divisor == 0.0);
-        let samples: Vec<String> = lacking.map(|(_, &sample)| study.table.samples[sample].clone()).collect();
-        let reason = "lack the reference feature, for which the offset stands in".to_owned();
-        Scaled { values, doubtful: (!samples.is_empty()).then_some(NamedSamples { reason, samples }) }
+        let applied = AppliedScale {
+            scale: self.scale,
+            kind: self.value_kind(study.kind),
+            denominator: self.denominator().cloned(),
+            has_amounts: self.amounts.is_some(),
+            amounts_column: self.amounts.as_ref().and_then(|amounts| amounts.column.clone()),
+            offset,
+            lacking_denominator: lacking.map(|(_, &sample)| study.table.samples[sample].clone()).collect(),
+        };
+        (applied, by_rank)
     }
 
-    fn log_ratio_note(&self, kept: &[Sparse], offset: f64) -> String {
-        let reference = match (&self.denominator, kept) {
-            (Some(denominator), _) => denominator.feature.name.clone(),
-            (None, [only]) => {
-                format!("the geometric mean of the {} tested", counted(only.height(), "feature"))
-            }
-            (None, _) => "the geometric mean of the tested features of the same rank".to_owned(),
-        };
-        if offset > 0.0 {
-            format!("Values are log₂ ratios to {reference}, after adding {} to each.", significant(offset, 3))
-        } else {
-            format!("Values are log₂ ratios to {reference}. There are no zeros, so nothing was added.")
+    fn value_kind(&self, table: Kind) -> ValueKind {
+        match self.scale {
+            _ if self.is_signed => ValueKind::Signed,
+            Scale::Clr | Scale::Alr => ValueKind::LogRatios,
+            Scale::None if table == Kind::Counts => ValueKind::Counts,
+            _ => ValueKind::Amounts,
         }
     }
-}
-
-pub struct Scaled {
-    pub values: Vec<Values>,
-    /// Samples that stay, though their values rest on the offset.
-    pub doubtful: Option<NamedSamples>,
 }
 
 /// Half a read, or half the table's smallest value.

@@ -1,49 +1,42 @@
 //! Features' values on the analysis's scale, kept sparse until one feature is needed.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::numeric::rounding::restore_ties;
+use crate::stats::Observed;
 use crate::study::Sparse;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Values {
-    /// A row for each feature and a column for each sample.
+    /// It has a row for each feature and a column for each sample.
     pub(super) cells: Sparse,
     pub(super) log_ratio: Option<LogRatio>,
-    /// How many samples in turn are averaged to each value. Empty if each stands alone.
+    /// How many samples in turn are averaged to each value. It is empty if each sample stands alone.
     pub(super) unit_sizes: Vec<u32>,
+    /// Whether equal amounts are sure to be equal cells, as they are after a single division.
+    pub(super) has_exact_ties: bool,
 }
 
-/// `log2(cell + offset)` less the sample's centre.
+/// A value on this scale is `log2(cell + offset)` less its sample's centre.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LogRatio {
     pub offset: f64,
     pub centres: Vec<f64>,
 }
 
-/// One feature, by place in the layout.
-pub struct Observed<'a> {
-    /// Where the value is not zero, ascending.
-    pub places: Cow<'a, [u32]>,
-    pub values: Cow<'a, [f64]>,
-    /// Where it was detected, whatever the scale.
-    pub present: Cow<'a, [u32]>,
-}
-
 impl LogRatio {
-    /// Centred on the mean over the rows of `reference`: all features for the CLR, one for the ALR.
+    /// Centres on the mean over the rows of `reference`, which are all features for the CLR and one for the ALR.
     pub fn new(reference: &Sparse, offset: f64) -> Self {
-        let (rows, mut sums) = (reference.height(), vec![(0.0, 0); reference.width()]);
+        let rows = reference.height();
+        let mut sums = vec![(0.0, 0); reference.width()];
         for (sample, value) in (0..rows).flat_map(|row| reference.cells(row)) {
             sums[sample as usize].0 += (value + offset).log2();
             sums[sample as usize].1 += 1;
         }
         let zeros = |listed: usize| if listed < rows { (rows - listed) as f64 * offset.log2() } else { 0.0 };
-        Self {
-            offset,
-            centres: sums.into_iter().map(|(sum, listed)| (sum + zeros(listed)) / rows as f64).collect(),
-        }
+        Self { offset, centres: sums.into_iter().map(|(sum, listed)| (sum + zeros(listed)) / rows as f64).collect() }
     }
 
     pub fn of_row(&self, cells: &Sparse, row: usize) -> Vec<f64> {
@@ -54,37 +47,13 @@ impl LogRatio {
     }
 }
 
-impl Observed<'_> {
-    pub fn of_dense(values: &[f64]) -> Self {
-        let (places, values) = non_zero(values.to_vec());
-        Self { present: places.clone().into(), places: places.into(), values: values.into() }
-    }
-
-    pub fn dense(&self, len: usize) -> Vec<f64> {
-        let mut dense = vec![0.0; len];
-        self.places.iter().zip(self.values.iter()).for_each(|(&place, &value)| dense[place as usize] = value);
-        dense
-    }
-}
-
 impl Values {
     /// Values as they are, with each sample standing alone.
     pub fn plain(cells: Sparse) -> Self {
-        Self { cells, log_ratio: None, unit_sizes: Vec::new() }
+        Self { cells, log_ratio: None, unit_sizes: Vec::new(), has_exact_ties: true }
     }
 
-    /// One feature in some of the layout's places, which `renumbered` gives new ones.
-    pub fn feature_among(&self, row: usize, renumbered: &[Option<u32>]) -> Observed<'static> {
-        let Observed { places, values, .. } = self.feature(row);
-        let kept = places
-            .iter()
-            .zip(values.iter())
-            .filter_map(|(&place, &value)| Some((renumbered[place as usize]?, value)));
-        let (places, values): (Vec<u32>, Vec<f64>) = kept.unzip();
-        Observed { present: places.clone().into(), places: places.into(), values: values.into() }
-    }
-
-    /// Before any log is taken or any sample averaged.
+    /// The cells before any log is taken or any sample averaged.
     pub fn cells(&self) -> &Sparse {
         &self.cells
     }
@@ -93,44 +62,90 @@ impl Values {
         self.cells.height()
     }
 
-    /// Runs of features with about so many stored cells each.
-    pub fn split(&self, cells: usize) -> impl Iterator<Item = Self> {
-        let piece =
-            |cells| Self { cells, log_ratio: self.log_ratio.clone(), unit_sizes: self.unit_sizes.clone() };
-        self.cells.split(cells).into_iter().map(piece)
+    /// Cuts the features into runs of about so many stored cells.
+    pub(super) fn split(&self, cells: usize) -> impl Iterator<Item = Self> {
+        self.cells.split(cells).into_iter().map(|cells| Self {
+            cells,
+            log_ratio: self.log_ratio.clone(),
+            unit_sizes: self.unit_sizes.clone(),
+            has_exact_ties: self.has_exact_ties,
+        })
     }
 
+    /// The same features at some places of the layout, which must ascend. Their scale stays that of all samples.
+    #[must_use]
+    pub fn among(&self, places: &[usize]) -> Self {
+        let mut samples = places.to_vec();
+        let mut unit_sizes = Vec::new();
+        if !self.unit_sizes.is_empty() {
+            let place_of = self.place_of_each_sample();
+            samples = (0..place_of.len()).filter(|&own| places.binary_search(&(place_of[own] as usize)).is_ok()).collect();
+            unit_sizes = places.iter().map(|&place| self.unit_sizes[place]).collect();
+        }
+        let log_ratio = self.log_ratio.as_ref().map(|LogRatio { offset, centres }| LogRatio {
+            offset: *offset,
+            centres: samples.iter().map(|&sample| centres[sample]).collect(),
+        });
+        Self { cells: self.cells.some_columns(&samples), log_ratio, unit_sizes, has_exact_ties: self.has_exact_ties }
+    }
+
+    fn place_of_each_sample(&self) -> Vec<u32> {
+        (0..).zip(&self.unit_sizes).flat_map(|(place, &size)| std::iter::repeat_n(place, size as usize)).collect()
+    }
+
+    /// For each feature, at how many of the first `tests` places it was detected, and at how many of the others.
+    pub fn detections(&self, tests: usize) -> Vec<[usize; 2]> {
+        let place_of = self.place_of_each_sample();
+        let split = |places: &[u32]| {
+            let in_test = places.partition_point(|&place| (place as usize) < tests);
+            [in_test, places.len() - in_test]
+        };
+        let count = |row: usize| match self.cells.row(row).0 {
+            samples if place_of.is_empty() => split(samples),
+            samples => {
+                let mut places: Vec<u32> = samples.iter().map(|&sample| place_of[sample as usize]).collect();
+                places.dedup();
+                split(&places)
+            }
+        };
+        (0..self.features()).map(count).collect()
+    }
+
+    /// One feature's value at each place of the layout.
     pub fn feature(&self, row: usize) -> Observed<'_> {
         let (samples, values) = self.cells.row(row);
-        let stored = Observed { places: samples.into(), values: values.into(), present: samples.into() };
+        let mut stored = Observed { places: samples.into(), values: values.into(), present: samples.into() };
         if self.log_ratio.is_none() && self.unit_sizes.is_empty() {
+            if !self.has_exact_ties {
+                restore_ties(stored.values.to_mut(), false);
+            }
             return stored;
         }
         let raw = stored.dense(self.cells.width());
-        let mut scaled =
-            self.log_ratio.as_ref().map_or_else(|| raw.clone(), |logs| logs.of_row(&self.cells, row));
-        let mut present = stored.present;
+        let mut scaled = self.log_ratio.as_ref().map_or_else(|| raw.clone(), |logs| logs.of_row(&self.cells, row));
         if !self.unit_sizes.is_empty() {
             scaled = self.averaged(&scaled);
-            present = non_zero(self.averaged(&raw)).0.into();
+            stored.present = Observed::of_dense(&self.averaged(&raw)).places;
         }
-        let (places, values) = non_zero(scaled);
-        Observed { places: places.into(), values: values.into(), present }
+        restore_ties(&mut scaled, self.log_ratio.is_some());
+        Observed { present: stored.present, ..Observed::of_dense(&scaled) }
     }
 
-    /// From a value for each sample to one for each place in the layout.
-    pub fn averaged(&self, by_sample: &[f64]) -> Vec<f64> {
-        if self.unit_sizes.is_empty() {
-            return by_sample.to_vec();
+    /// One feature of some batches, by its place among all of theirs.
+    pub fn feature_among(batches: &[Arc<Self>], feature: usize) -> Observed<'_> {
+        let mut batch = 0;
+        let mut row = feature;
+        while let Some(further) = row.checked_sub(batches[batch].features()) {
+            batch += 1;
+            row = further;
         }
+        batches[batch].feature(row)
+    }
+
+    /// Turns a value for each sample into one for each place of the layout.
+    fn averaged(&self, by_sample: &[f64]) -> Vec<f64> {
         let mut values = by_sample.iter();
-        self.unit_sizes
-            .iter()
-            .map(|&size| values.by_ref().take(size as usize).sum::<f64>() / f64::from(size))
-            .collect()
+        let mean = |&size: &u32| values.by_ref().take(size as usize).sum::<f64>() / f64::from(size);
+        self.unit_sizes.iter().map(mean).collect()
     }
-}
-
-fn non_zero(values: Vec<f64>) -> (Vec<u32>, Vec<f64>) {
-    (0..).zip(values).filter(|&(_, value)| value != 0.0).unzip()
 }

@@ -5,13 +5,14 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::draws::multinomial;
-use super::rules::{LEVELS, tally};
+use super::rules::{LEVELS, Tally, tally};
 use crate::analysis::rediscovery::usual_sizes;
-use crate::analysis::{Nature, Spec, Tester, community};
+use crate::analysis::Spec;
+use crate::design::Refusal;
 use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
-use crate::prepare::{PrepareError, Rarefy};
-use crate::stats::{Groups, Layout};
+use crate::prepare::Rarefy;
+use crate::stats::{Groups, Layout, Tester, ValueKind};
 use crate::study::{Kind, Rank, Sparse, Study};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -43,8 +44,9 @@ impl Power {
     /// Fails if a size is beyond the samples at hand.
     pub fn new(study: &Study, spec: &Spec, mut planting: Planting) -> Result<Self, PrepareError> {
         let mut spec = spec.clone();
-        spec.recipe.rarefy = Rarefy::None;
-        let community = community(study, &spec)?;
+        spec.preparation.rarefy = Rarefy::None;
+        spec.preparation.calibrate = false;
+        let community = spec.community(study)?;
         let mut independent: Vec<usize> = (0..community.samples.len()).collect();
         independent
             .sort_by_key(|&sample| (community.samples[sample].subject, community.samples[sample].group));
@@ -52,7 +54,7 @@ impl Power {
             .dedup_by_key(|sample| (community.samples[*sample].subject, community.samples[*sample].group));
         let values = community.values.some_columns(&independent);
         let is_tested = |&row: &usize| {
-            values.cells(row).len() as f64 >= (spec.recipe.min_prevalence * independent.len() as f64).max(1.0)
+            values.cells(row).len() as f64 >= (spec.preparation.min_prevalence * independent.len() as f64).max(1.0)
         };
         let tested = values.some_rows(&(0..values.height()).filter(is_tested).collect::<Vec<_>>());
 
@@ -90,8 +92,12 @@ impl Power {
         self.planting.sizes.len() * self.planting.runs
     }
 
-    /// The rules' tallies.
-    pub fn run(&self, piece: usize) -> Vec<Vec<f64>> {
+    /// Forgets the values, and keeps the numbers of samples and features.
+    pub fn drop_inputs(&mut self) {
+        self.samples.update(|_, _| 0.0);
+    }
+
+    pub fn run(&self, piece: usize) -> Tally {
         let Planting { sizes, fold, markers, .. } = &self.planting;
         let (size, features) = (sizes[piece % sizes.len()], self.samples.width());
         let random =

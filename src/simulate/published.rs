@@ -2,8 +2,7 @@
 //! Microbiome Data", to show beside ours.
 
 use super::rules::{LEVELS, Rule};
-use crate::analysis::Test;
-use crate::analysis::wording::DELTA_THRESHOLDS;
+use crate::stats::{DELTA_THRESHOLDS, Test};
 
 pub const SIZES: [usize; 4] = [15, 25, 50, 100];
 pub const NULL_FEATURES: usize = 100_000;

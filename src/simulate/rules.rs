@@ -1,7 +1,8 @@
 //! The rules that simulations try, each a way from a feature's tests to a finding.
 
-use crate::analysis::wording::DELTA_THRESHOLDS;
-use crate::analysis::{PValues, Test};
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{DELTA_THRESHOLDS, EachPValue, Test};
 use crate::numeric::text::percent;
 use crate::stats::adjust::Adjustment;
 use crate::stats::score::Score;
@@ -10,7 +11,7 @@ pub const LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
 pub const ADJUSTED: [Test; 3] = [Test::Hle, Test::Mwu, Test::Mood];
 
 /// A feature's p-values, and Cliff's delta.
-pub type Tested = (PValues, f64);
+pub type Tested = (EachPValue, f64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Rule {
@@ -48,8 +49,8 @@ impl Rule {
 
     pub fn id(self) -> String {
         match self {
-            Self::Raw(test, _) => test.column()[2..].to_owned(),
-            Self::Bh(test, _) => format!("{}_bh", &test.column()[2..]),
+            Self::Raw(test, _) => test.id().to_owned(),
+            Self::Bh(test, _) => format!("{}_bh", test.id()),
             Self::Delta(threshold) => format!("delta_{threshold}"),
             Self::DeltaAndRanks(threshold) => format!("delta_{threshold}_mwu"),
         }
@@ -93,23 +94,36 @@ impl Rule {
     }
 }
 
-/// For each rule in turn, its true findings and all its findings.
-pub fn tally(features: &[Tested], is_marker: impl Fn(usize) -> bool) -> Vec<Vec<f64>> {
-    let count = |rule: Rule| {
-        let found: Vec<usize> = rule
-            .findings(features)
-            .into_iter()
-            .zip(0..)
-            .filter_map(|(is_found, feature)| is_found.then_some(feature))
-            .collect();
-        vec![found.iter().filter(|&&feature| is_marker(feature)).count() as f64, found.len() as f64]
-    };
-    Rule::all().into_iter().map(count).collect()
+/// What the rules found in one simulated study.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Tally {
+    /// There is one for each of [`Rule::all`].
+    by_rule: Vec<Found>,
+    /// A null simulation's pieces are one family, so each keeps its small p-values of each of the [`ADJUSTED`] tests.
+    pub small_p_values: Vec<Vec<f64>>,
 }
 
-/// Of one rule, from the tallies that are done at one size. Sizes take turns among the pieces.
-pub fn scores(done: &[Vec<Vec<f64>>], rule: Rule, [size, sizes]: [usize; 2], markers: usize) -> Vec<Score> {
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Found {
+    true_markers: usize,
+    all: usize,
+}
+
+pub fn tally(features: &[Tested], is_marker: impl Fn(usize) -> bool) -> Tally {
+    let count = |rule: Rule| {
+        let findings = rule.findings(features);
+        let found = || (0..findings.len()).filter(|&feature| findings[feature]);
+        Found { true_markers: found().filter(|&feature| is_marker(feature)).count(), all: found().count() }
+    };
+    Tally { by_rule: Rule::all().into_iter().map(count).collect(), small_p_values: Vec::new() }
+}
+
+/// One rule's score in each finished study of one size. The sizes take turns among the pieces.
+pub fn scores(done: &[Option<Tally>], rule: Rule, [size, sizes]: [usize; 2], markers: usize) -> Vec<Score> {
     let index = Rule::all().into_iter().position(|own| own == rule).unwrap_or(0);
-    let tallies = done.iter().skip(size).step_by(sizes).filter_map(|piece| piece.get(index));
-    tallies.map(|tally| Score { hits: tally[0], found: tally[1], markers: markers as f64 }).collect()
+    let score = |tally: &Tally| {
+        let Found { true_markers, all } = tally.by_rule[index];
+        Score { hits: true_markers as f64, found: all as f64, markers: markers as f64 }
+    };
+    done.iter().skip(size).step_by(sizes).flatten().map(score).collect()
 }

@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::draws::{null_feature, poisson};
 use super::published;
-use super::rules::{ADJUSTED, LEVELS, Tested, tally};
-use crate::analysis::{Nature, Tester};
+use super::rules::{ADJUSTED, LEVELS, Tally, Tested, tally};
 use crate::numeric::random::{Purpose, Stream, stream};
 use crate::numeric::{Pairs, Sorted};
-use crate::prepare::PrepareError;
-use crate::stats::{Groups, Layout};
+use crate::design::Refusal;
+use crate::stats::{Groups, Layout, Tester, ValueKind};
 
 /// The features in a piece of a null simulation.
 const BLOCK: usize = 2000;
@@ -96,8 +95,10 @@ impl Simulation {
         self.features as f64 * self.markers.map_or(1, |markers| markers.runs) as f64 / PROBED as f64
     }
 
-    /// The rules' tallies. A null piece adds its small p-values of each adjusted test, since all pieces are one family.
-    pub fn run(&self, piece: usize) -> Vec<Vec<f64>> {
+    /// A simulation holds no data, so there is nothing to drop.
+    pub fn drop_inputs(&mut self) {}
+
+    pub fn run(&self, piece: usize) -> Tally {
         let (size, run) = (self.sizes[piece % self.sizes.len()], piece / self.sizes.len());
         let features = self.draw(
             size,
@@ -107,7 +108,7 @@ impl Simulation {
         let mut tallies =
             tally(&features, |feature| self.markers.is_some_and(|markers| feature < markers.count));
         if self.markers.is_none() {
-            tallies.extend(ADJUSTED.map(|test| {
+            tallies.small_p_values.extend(ADJUSTED.map(|test| {
                 features
                     .iter()
                     .filter_map(|feature| feature.0[test as usize].ok())

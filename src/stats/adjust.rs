@@ -1,5 +1,7 @@
 //! Adjusting a family of p-values for multiple testing.
 
+use std::ops::{Index, IndexMut};
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,21 +16,32 @@ pub enum Adjustment {
     Holm,
 }
 
+/// One value for each way of adjusting.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct ByAdjustment<T>([T; Adjustment::ALL.len()]);
+
+impl<T> ByAdjustment<T> {
+    pub fn new(value: impl FnMut(Adjustment) -> T) -> Self {
+        Self(Adjustment::ALL.map(value))
+    }
+}
+
+impl<T> Index<Adjustment> for ByAdjustment<T> {
+    type Output = T;
+
+    fn index(&self, adjustment: Adjustment) -> &T {
+        &self.0[adjustment as usize]
+    }
+}
+
+impl<T> IndexMut<Adjustment> for ByAdjustment<T> {
+    fn index_mut(&mut self, adjustment: Adjustment) -> &mut T {
+        &mut self.0[adjustment as usize]
+    }
+}
+
 impl Adjustment {
     pub const ALL: [Self; 3] = [Self::None, Self::Bh, Self::Holm];
-
-    pub fn name(self) -> &'static str {
-        ["unadjusted", "BH", "Holm"][self as usize]
-    }
-
-    /// What to call a p-value with this adjustment.
-    pub fn p_name(self) -> &'static str {
-        match self {
-            Self::None => "p",
-            Self::Bh => "q (BH)",
-            Self::Holm => "p (Holm)",
-        }
-    }
 
     /// The adjusted values. An undefined test (NaN) stays in the family as p = 1, and stays NaN.
     pub fn apply(self, p_values: Vec<f64>) -> Vec<f64> {

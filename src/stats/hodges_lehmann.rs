@@ -21,6 +21,11 @@ pub struct Interval {
 impl Interval {
     pub const UNDEFINED: Self = Self { estimate: f64::NAN, low: f64::NAN, high: f64::NAN };
 
+    /// The low bound, the estimate and the high bound.
+    pub fn ascending(&self) -> [f64; 3] {
+        [self.low, self.estimate, self.high]
+    }
+
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }
@@ -32,7 +37,7 @@ impl Interval {
 }
 
 /// How many pairwise differences fall on each side of zero.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signs {
     pub negative: u64,
     pub positive: u64,

@@ -3,6 +3,7 @@
 pub mod adjust;
 pub mod hodges_lehmann;
 mod layout;
+mod observed;
 pub mod paired;
 pub mod presence;
 pub mod pseudo_quartiles;
@@ -11,10 +12,15 @@ pub mod score;
 pub mod shuffle;
 pub mod t_tests;
 pub mod tails;
+mod test;
+mod tester;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::layout::Layout;
+pub use self::observed::{Observed, ValueKind};
+pub use self::test::{DELTA_THRESHOLDS, Test};
+pub use self::tester::{EachPValue, FeatureResult, Tester};
 use crate::numeric::Sorted;
 
 /// One feature's values in the two groups. Neither group is empty.
@@ -32,6 +38,21 @@ impl Groups {
     /// Applies a non-decreasing function to both groups.
     pub fn map_rising(&self, function: impl Fn(f64) -> f64) -> Self {
         Self { test: self.test.map_rising(&function), reference: self.reference.map_rising(&function) }
+    }
+}
+
+/// The group in which a feature is higher.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Direction {
+    Test,
+    Reference,
+}
+
+impl Direction {
+    pub fn of(effect: f64) -> Self {
+        if effect > 0.0 { Self::Test } else { Self::Reference }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Groups, Layout, Observed};
 use crate::numeric::{Pairs, Sorted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,13 @@ pub struct PseudoQuartiles {
 }
 
 impl PseudoQuartiles {
+    /// Those of a feature's test group and of its reference group, each over all of its strata.
+    pub fn of_groups(layout: &Layout, observed: &Observed) -> [Self; 2] {
+        let [tests, references] = layout.sizes();
+        let groups = Groups::of_block(&[0..tests, tests..tests + references], &observed.places, &observed.values);
+        [&groups.test, &groups.reference].map(Self::of)
+    }
+
     pub fn of(values: &Sorted) -> Self {
         let mut averages = Pairs::walsh_averages(values);
         let [q1, median, q3] = [0.25, 0.5, 0.75].map(|probability| averages.quantile(probability));

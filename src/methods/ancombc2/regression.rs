@@ -1,0 +1,166 @@
+//! One feature's regression. A zero is a missing observation, so each feature has a design of its own.
+
+use nalgebra::DMatrix;
+
+use crate::methods::Flaw;
+use crate::methods::linear::ModelMatrix;
+use crate::numeric::vector::centre;
+use crate::numeric::{NormalEquations, pseudo_inverse};
+use crate::study::Sparse;
+
+/// What the R package adds to every cell of the sandwich's middle for each missing residual.
+const MISSING_WEIGHT: f64 = 0.1;
+/// The features' factorisations keep at most this many numbers (128 MB). The others are made again on each use.
+const MOST_KEPT: usize = 1 << 24;
+
+pub struct Regression<'a> {
+    matrix: &'a ModelMatrix,
+    /// The samples in which the feature was seen.
+    pub samples: Vec<u32>,
+    /// Its centred log counts in those samples.
+    pub logs: Vec<f64>,
+    design: FeatureDesign,
+    /// For each column of the model, why its coefficient cannot be used.
+    pub flaws: Vec<Option<Flaw>>,
+}
+
+enum FeatureDesign {
+    /// The feature is in every sample, so it shares the model's own factorisation.
+    Complete,
+    Partial {
+        /// The columns that get the coefficient 0, as in R.
+        zeroed: Vec<usize>,
+        rank: usize,
+        kept: Option<NormalEquations>,
+    },
+    Failed,
+}
+
+/// Coefficients are NaN where undefined. A failed fit has no residuals.
+pub struct Solved {
+    pub coefficients: Vec<f64>,
+    pub residuals: Vec<f64>,
+}
+
+impl<'a> Regression<'a> {
+    /// One regression for each feature, after adding `pseudo` to every count.
+    pub fn all(counts: &Sparse, pseudo: f64, matrix: &'a ModelMatrix) -> Vec<Self> {
+        let features_kept = MOST_KEPT / NormalEquations::size(matrix.columns.len());
+        let regression = |feature: usize| {
+            let (samples, mut logs): (Vec<u32>, Vec<f64>) = if pseudo > 0.0 {
+                (0..).zip(counts.dense_row(feature).into_iter().map(|count| (count + pseudo).ln())).unzip()
+            } else {
+                counts.cells(feature).map(|(sample, count)| (sample, count.ln())).unzip()
+            };
+            centre(&mut logs);
+            let flaws = vec![None; matrix.columns.len()];
+            let mut regression = Self { matrix, samples, logs, design: FeatureDesign::Complete, flaws };
+            if regression.samples.len() < matrix.samples() {
+                regression.design = regression.partial_design(feature < features_kept);
+            }
+            regression
+        };
+        (0..counts.height()).map(regression).collect()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (&'a [u32], &'a [f64])> + Clone {
+        self.samples.iter().map(|&sample| self.matrix.rows.row(sample as usize))
+    }
+
+    fn factorise(&self, zeroed: &[usize]) -> NormalEquations {
+        NormalEquations::new(self.flaws.len(), self.rows(), zeroed)
+    }
+
+    /// As in R, an absent level gets the coefficient 0, and so does the level that stands in for an absent reference.
+    fn partial_design(&mut self, is_kept: bool) -> FeatureDesign {
+        let mut sizes = vec![0; self.flaws.len()];
+        self.rows().flat_map(|(columns, _)| columns).for_each(|&column| sizes[column as usize] += 1);
+        let mut zeroed = Vec::new();
+        for factor in &self.matrix.factors {
+            let (present, absent): (Vec<usize>, Vec<usize>) =
+                factor.clone().partition(|&column| sizes[column] > 0);
+            let has_reference = sizes[factor.clone()].iter().sum::<usize>() < self.samples.len();
+            if present.len() + usize::from(has_reference) < 2 {
+                self.flaws.fill(Some(Flaw::OneLevel));
+                return FeatureDesign::Failed;
+            }
+            absent.iter().for_each(|&column| self.flaws[column] = Some(Flaw::LevelAbsent));
+            zeroed.extend(absent);
+            if !has_reference {
+                self.flaws[factor.clone()].fill(Some(Flaw::ReferenceAbsent));
+                zeroed.push(present[0]);
+            }
+        }
+        let equations = self.factorise(&zeroed);
+        for (column, flaw) in self.flaws.iter_mut().enumerate() {
+            if equations.is_dependent(column) && !zeroed.contains(&column) {
+                *flaw = Some(Flaw::Dependent);
+            }
+        }
+        FeatureDesign::Partial { zeroed, rank: equations.rank(), kept: is_kept.then_some(equations) }
+    }
+
+    pub fn freedom(&self) -> f64 {
+        match self.design {
+            FeatureDesign::Complete => self.matrix.least_squares.freedom(),
+            FeatureDesign::Partial { rank, .. } => self.samples.len().saturating_sub(rank) as f64,
+            FeatureDesign::Failed => f64::NAN,
+        }
+    }
+
+    /// Regresses the logs, less each sample's offset.
+    pub fn solve(&self, offsets: &[f64]) -> Solved {
+        let less_offset = |(&sample, log): (&u32, &f64)| log - offsets[sample as usize];
+        let mut residuals: Vec<f64> = self.samples.iter().zip(&self.logs).map(less_offset).collect();
+        let mut coefficients = match &self.design {
+            FeatureDesign::Complete => self.matrix.least_squares.fit(&mut residuals),
+            FeatureDesign::Partial { kept: Some(equations), .. } => {
+                equations.fit(self.rows(), &mut residuals)
+            }
+            FeatureDesign::Partial { zeroed, .. } => self.factorise(zeroed).fit(self.rows(), &mut residuals),
+            FeatureDesign::Failed => {
+                return Solved { coefficients: vec![f64::NAN; self.flaws.len()], residuals: Vec::new() };
+            }
+        };
+        for (coefficient, flaw) in coefficients.iter_mut().zip(&self.flaws) {
+            if *flaw == Some(Flaw::Dependent) {
+                *coefficient = f64::NAN;
+            }
+        }
+        Solved { coefficients, residuals }
+    }
+}
+
+/// The sandwich variance, with its bread from all samples.
+pub struct Sandwich {
+    /// For each column: each sample's squared influence on it, and what a missing residual adds.
+    weights: Vec<(Vec<f64>, f64)>,
+}
+
+impl Sandwich {
+    /// None if a column is so large that R's pseudo-inverse would drop part of the design.
+    pub fn new(matrix: &ModelMatrix) -> Option<Self> {
+        let design = DMatrix::from_fn(matrix.samples(), matrix.columns.len(), |sample, column| {
+            matrix.columns[column][sample]
+        });
+        let (bread, rank) = pseudo_inverse(design.tr_mul(&design), f64::EPSILON.sqrt());
+        let influence = &design * &bread;
+        let weights = |column| {
+            (
+                influence.column(column).iter().map(|value| value * value).collect(),
+                MISSING_WEIGHT * bread.row(column).sum().powi(2),
+            )
+        };
+        (rank == matrix.columns.len()).then(|| Self { weights: (0..rank).map(weights).collect() })
+    }
+
+    pub fn variance(&self, column: usize, samples: &[u32], residuals: &[f64]) -> f64 {
+        let (weights, missing) = &self.weights[column];
+        let seen: f64 = samples
+            .iter()
+            .zip(residuals)
+            .map(|(&sample, residual)| residual * residual * weights[sample as usize])
+            .sum();
+        seen + missing * (weights.len() - residuals.len()) as f64
+    }
+}

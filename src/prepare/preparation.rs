@@ -1,0 +1,86 @@
+//! The choices that turn a table into the values that are compared.
+
+use serde::{Deserialize, Serialize};
+
+use crate::study::Rank;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Preparation {
+    /// By default the table is taken as given, with all of its ranks.
+    pub rank: Option<Rank>,
+    /// Whether a model fits stacked ranks as one table, though that counts each read once for each rank.
+    pub joint_ranks: bool,
+    pub rarefy: Rarefy,
+    /// The least share of the compared samples that a tested feature is present in.
+    pub min_prevalence: f64,
+    pub drop_unclassified: bool,
+    /// By default values are shares, or are taken as given if some are negative.
+    pub scale: Option<Scale>,
+    /// The feature that the scales `alr` and `reference` divide by.
+    pub denominator: Option<String>,
+    /// The denominator's known abundance, for a spike-in. It is a number, or the name of a column of them.
+    pub spike: Option<String>,
+    /// The column of measured total loads.
+    pub load: Option<String>,
+    /// Whether values are divided by their efficiencies, if the study has any.
+    pub calibrate: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Rarefy {
+    /// Depth is equalised only if it differs between the groups.
+    Auto,
+    None,
+    Depth(f64),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Scale {
+    /// Each value is a share of its sample's total.
+    Tss,
+    /// Values are taken as given.
+    None,
+    /// Each value is the log2 ratio to the geometric mean of the tested features.
+    Clr,
+    /// Each value is the log2 ratio to the denominator.
+    Alr,
+    /// Each value is the share times the measured total load.
+    Load,
+    /// Each value is the plain ratio to the denominator, times its known abundance.
+    Reference,
+}
+
+impl Scale {
+    pub const ALL: [Self; 6] = [Self::Tss, Self::None, Self::Clr, Self::Alr, Self::Reference, Self::Load];
+
+    pub fn is_log_ratio(self) -> bool {
+        matches!(self, Self::Clr | Self::Alr)
+    }
+
+    pub fn has_denominator(self) -> bool {
+        matches!(self, Self::Alr | Self::Reference)
+    }
+}
+
+impl Default for Preparation {
+    fn default() -> Self {
+        Self {
+            rank: None,
+            joint_ranks: false,
+            rarefy: Rarefy::Auto,
+            min_prevalence: 0.1,
+            drop_unclassified: false,
+            scale: None,
+            denominator: None,
+            spike: None,
+            load: None,
+            calibrate: true,
+        }
+    }
+}

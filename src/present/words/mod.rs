@@ -1,0 +1,15 @@
+//! Results in plain words. Each sentence is written from the typed result, so it cannot disagree with it.
+
+pub mod cohort;
+mod methods_text;
+mod names;
+mod question;
+mod refusal;
+mod report;
+mod steps;
+mod verdict;
+
+pub use self::methods_text::methods_text;
+pub use self::question::Question;
+pub use self::report::{Advice, Headline, delta_size};
+pub use self::steps::unreachable_level;
