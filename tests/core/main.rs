@@ -9,6 +9,7 @@ mod fuzz;
 mod lessons;
 mod long_tables;
 mod models;
+mod models_against_r;
 mod models_in_r;
 mod public_data;
 mod saved;

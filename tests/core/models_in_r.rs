@@ -1,4 +1,5 @@
-//! The models against the outputs of their R packages, which are not ours to ship.
+//! The models against the outputs of their R packages on public data, which are not ours to ship.
+//! `models_against_r.rs` holds the comparisons that run in any clone.
 
 use hlebox::models::aldex2::Tests;
 use hlebox::models::{ModelMatrix, Role, Variable};
@@ -8,7 +9,9 @@ use crate::public_data::data;
 use crate::support::{Row, cells, hlebox, number, rows};
 
 fn expected(path: &str) -> Vec<Row> {
-    rows(&std::fs::read_to_string(data("expected/models").join(path)).unwrap())
+    let table = rows(&std::fs::read_to_string(data("expected/models").join(path)).unwrap());
+    assert!(!table.is_empty(), "{path} has no rows");
+    table
 }
 
 fn analyze(input: &str, words: &str) -> Vec<Row> {
@@ -23,23 +26,26 @@ fn analyze(input: &str, words: &str) -> Vec<Row> {
     rows(&outcome.output)
 }
 
-/// Ours, for a feature and one of R's terms. A covariate's columns end in its name.
-fn found(ours: &[Row], feature: &str, term: &str, column: &str) -> Option<f64> {
+/// R gives every statistic for every term. For a covariate, the command writes only these four.
+fn is_reported(term: &str, column: &str) -> bool {
+    term != "covariate" || ["lfc", "se", "p", "q"].contains(&column)
+}
+
+/// Our value for a feature and one of R's terms. A covariate's columns end in its name.
+/// Panics if the column is missing, so that no comparison is skipped.
+fn found(ours: &[Row], feature: &str, term: &str, column: &str) -> f64 {
     let row = ours
         .iter()
         .find(|row| row["feature"] == feature && (term == "covariate" || term.ends_with(&row["test"])))
         .unwrap();
-    row.get(&if term == "covariate" { format!("{column}_covariate") } else { column.to_owned() })
-        .map(|cell| number(cell))
+    let column = if term == "covariate" { format!("{column}_covariate") } else { column.to_owned() };
+    number(row.get(&column).unwrap_or_else(|| panic!("the column {column} is missing")))
 }
 
 fn assert_close(ours: &[Row], theirs: &[Row], columns: &[(&str, &str, f64)]) {
     for row in theirs.iter().filter(|row| row["term"] != "(Intercept)") {
-        for &(own, column, tolerance) in columns {
-            let Some(value) = found(ours, &row["feature"], &row["term"], own) else {
-                assert_eq!(row["term"], "covariate");
-                continue;
-            };
+        for &(own, column, tolerance) in columns.iter().filter(|(own, ..)| is_reported(&row["term"], own)) {
+            let value = found(ours, &row["feature"], &row["term"], own);
             // R gives a failed fit 999 degrees of freedom.
             let wanted = if row[column] == "999" { f64::NAN } else { number(&row[column]) };
             let tolerance = if own == "p" { tolerance.min(1e-4 * wanted) } else { tolerance };
@@ -55,16 +61,22 @@ fn assert_close(ours: &[Row], theirs: &[Row], columns: &[(&str, &str, f64)]) {
 #[ignore = "needs the public data sets"]
 fn ancombc2_matches_every_case() {
     for (case, input, options, tested) in [
-        ("ibd_mixed", "ibd_mixed", "", 343),
-        ("ibd_genus", "ibd_genus", "", 208),
-        ("ibd_genus_small", "ibd_genus_small", "", 202),
-        ("synthetic", "synthetic", " --covariate covariate", 41),
-        ("synthetic_edge", "synthetic_edge", " --covariate covariate", 44),
-        ("synthetic_struc_zero", "synthetic", " --covariate covariate --structural-zeros absent", 38),
-        ("synthetic_struc_zero_neg_lb", "synthetic", " --covariate covariate --structural-zeros bound", 34),
+        ("ibd_mixed", "ibd_mixed", "--structural-zeros off", 343),
+        ("ibd_genus", "ibd_genus", "--structural-zeros off", 208),
+        ("ibd_genus_small", "ibd_genus_small", "--structural-zeros off", 202),
+        ("synthetic", "synthetic", "--covariate covariate --structural-zeros off", 41),
+        ("synthetic_edge", "synthetic_edge", "--covariate covariate --structural-zeros off", 44),
+        ("synthetic_struc_zero", "synthetic", "--covariate covariate --structural-zeros absent", 38),
+        ("synthetic_struc_zero_neg_lb", "synthetic", "--covariate covariate --structural-zeros bound", 34),
     ] {
-        let run = |words: &str| analyze(input, &format!("--method ancombc2{options}{words}"));
-        let (ours, theirs) = (run(""), expected(&format!("ancombc2/{case}/results.tsv")));
+        let run = |sensitivity: &str, adjust: &str| {
+            analyze(
+                input,
+                &format!("--method ancombc2 {options} --sensitivity {sensitivity} --adjust {adjust}"),
+            )
+        };
+        let ours = run("replace", "holm");
+        let theirs = expected(&format!("ancombc2/{case}/results.tsv"));
         assert_eq!(
             ours.iter().filter(|row| row["test"] == ours[0]["test"] && row["p"] != "NA").count(),
             tested
@@ -80,15 +92,11 @@ fn ancombc2_matches_every_case() {
             ("passed_ss", 0.0),
         ];
         assert_close(&ours, &theirs, &columns.map(|(column, tolerance)| (column, column, tolerance)));
-        assert_close(&run(" --adjust bh"), &theirs, &[("q", "q_bh", 1e-5)]);
+        assert_close(&run("replace", "bh"), &theirs, &[("q", "q_bh", 1e-5)]);
         if case == input && ["ibd_mixed", "ibd_genus", "synthetic"].contains(&case) {
             let refits = expected(&format!("ancombc2/{case}/pseudo_count_refits.tsv"));
-            assert_close(&run(" --sensitivity refit"), &refits, &[("passed_ss", "passed_holm", 0.0)]);
-            assert_close(
-                &run(" --sensitivity refit --adjust bh"),
-                &refits,
-                &[("passed_ss", "passed_bh", 0.0)],
-            );
+            assert_close(&run("refit", "holm"), &refits, &[("passed_ss", "passed_holm", 0.0)]);
+            assert_close(&run("refit", "bh"), &refits, &[("passed_ss", "passed_bh", 0.0)]);
         }
     }
 }
@@ -103,7 +111,10 @@ fn linda_matches_every_case() {
             ("imputed", "impute"),
             ("winsor", "pseudo --winsorise"),
         ] {
-            let ours = analyze(input, &format!("--method linda --min-prevalence 0 --zeros {options}{terms}"));
+            let ours = analyze(
+                input,
+                &format!("--method linda --min-prevalence 0 --adjust bh --zeros {options}{terms}"),
+            );
             let columns =
                 ["lfc", "se", "stat", "df", "p", "q", "base_mean"].map(|column| (column, column, 1e-7));
             assert_close(&ours, &expected(&format!("linda/{input}_{case}/results.tsv")), &columns);
@@ -149,7 +160,10 @@ fn aldex2_tests_match_on_given_instances() {
                     .collect::<Vec<_>>(),
             );
         }
-        for (estimates, term) in tests.finish().iter().zip(["groupB", "groupC", "covariate"]) {
+        let estimates_by_term = tests.finish();
+        assert_eq!(estimates_by_term.len(), if matrix.is_two_groups() { 1 } else { 3 });
+        for (estimates, term) in estimates_by_term.iter().zip(["groupB", "groupC", "covariate"]) {
+            assert_eq!(estimates.len(), theirs.len());
             for (ours, row) in estimates.iter().zip(&theirs) {
                 let (values, columns) = if matrix.is_two_groups() {
                     (ours.own.clone(), ["we.ep", "we.eBH", "wi.ep", "wi.eBH"].map(str::to_owned).to_vec())
@@ -159,6 +173,7 @@ fn aldex2_tests_match_on_given_instances() {
                         ["est", "se", "t", "p", "q"].map(|end| format!("{term}.{end}")).to_vec(),
                     )
                 };
+                assert!(values.len() >= columns.len(), "a statistic of {columns:?} is missing");
                 values.iter().zip(columns).for_each(|(value, column)| {
                     assert!((value - number(&row[&column])).abs() < 1e-9, "{column} is {value} for {row:?}")
                 });
@@ -182,7 +197,7 @@ fn aldex2_matches_within_monte_carlo_error() {
     for (case, input, options, runs) in [
         ("ibd_genus_clr", "ibd_genus", "--gamma 0", 12),
         ("ibd_genus_gamma", "ibd_genus", "--gamma 0.5", 12),
-        ("synthetic_AB_clr", "synthetic", "--test B", 20),
+        ("synthetic_AB_clr", "synthetic", "--test B --gamma 0", 20),
         ("synthetic_AB_gamma", "synthetic", "--test B --gamma 0.5", 20),
         ("synthetic_AB_scale_matrix", "synthetic", &by_load, 20),
         ("synthetic_glm_gamma", "synthetic", "--covariate covariate --gamma 0.5", 12),
@@ -204,14 +219,11 @@ fn aldex2_matches_within_monte_carlo_error() {
                 statistic => ("", statistic),
             };
             let term = if term.is_empty() { &ours[0][0]["test"] } else { term };
-            let Some(values) = ours
-                .iter()
-                .map(|ours| found(ours, &row["feature"], term, column))
-                .collect::<Option<Vec<f64>>>()
-            else {
-                assert_eq!((term, column), ("covariate", "t"));
+            if !is_reported(term, column) {
                 continue;
-            };
+            }
+            let values: Vec<f64> =
+                ours.iter().map(|ours| found(ours, &row["feature"], term, column)).collect();
             let allowed =
                 5.0 * ((variance(&values) + number(&row["sd"]).powi(2)) / f64::from(runs)).sqrt() + 0.005;
             assert!(

@@ -6,9 +6,22 @@ use serde_json::Value;
 
 use crate::support::{assert_matches, cells, hlebox, number, read};
 
+/// A folder of the public data. Panics if it is missing.
 pub fn data(folder: &str) -> PathBuf {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-    std::env::var_os("HLEBOX_DATA").map_or_else(beside, PathBuf::from).join(folder)
+    let root = std::env::var_os("HLEBOX_DATA").unwrap_or_else(|| "../shared".into());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(root).join(folder);
+    assert!(path.is_dir(), "{} is missing. HLEBOX_DATA must name the folder of public data.", path.display());
+    path
+}
+
+/// A plain `cargo test` ignores the tests on public data, so a mistyped folder would pass without this one.
+#[test]
+fn the_public_data_are_there_if_their_folder_is_named() {
+    if std::env::var_os("HLEBOX_DATA").is_some() {
+        for folder in ["data/ibd", "data/files", "expected/ibd", "expected/models"] {
+            data(folder);
+        }
+    }
 }
 
 #[test]
@@ -66,7 +79,9 @@ fn public_files_are_read_as_their_tools_wrote_them() {
         assert_eq!(reading.overview.errors(), [""; 0]);
         let (study, found) = (reading.study.unwrap(), serde_json::to_value(reading.overview.study).unwrap());
         for fact in ["samples", "features", "matched_samples", "kind", "samples_in"] {
-            assert_eq!(found[fact], expected[fact], "{fact} of {folder:?}");
+            // Indexing would read a missing fact as null, which some facts rightly are.
+            let wanted = expected.get(fact).unwrap_or_else(|| panic!("{folder:?} does not give {fact}"));
+            assert_eq!(found.get(fact), Some(wanted), "{fact} of {folder:?}");
         }
         assert!(
             (found["total"].as_f64().unwrap() / expected["grand_total"].as_f64().unwrap() - 1.0).abs() < 1e-9

@@ -2,17 +2,21 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import which from "which";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Published data sets, which are not ours to ship. Tests that need them are skipped without them. */
-export const PUBLIC_DATA = process.env.HLEBOX_DATA ?? join(ROOT, "../shared");
+export const PUBLIC_DATA = resolve(ROOT, process.env.HLEBOX_DATA ?? "../shared");
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 const LOCAL_TOOLCHAIN = join(ROOT, ".toolchain");
 const CONDA_RUST = "1.96";
+
+// Whoever names the folder wants its tests to run, so a mistyped name must not skip them.
+if (process.env.HLEBOX_DATA !== undefined && !existsSync(join(PUBLIC_DATA, "data/ibd")))
+  fail(`HLEBOX_DATA names ${PUBLIC_DATA}, which has no data/ibd. Correct the variable, or unset it.`);
 
 export function fail(message: string): never {
   console.error(`\n${message}\n`);
