@@ -34,7 +34,7 @@ pub struct Reading {
     pub overview: Overview,
 }
 
-/// Reads files in any order, guessing whatever `choices` leaves open.
+/// Reads files, guessing whatever `choices` leaves open. Their order has no effect on the study.
 pub fn read(sources: &[SharedSource], choices: &Choices) -> Reading {
     assemble::assemble(sources.iter().flat_map(part::open).collect(), choices)
 }

@@ -23,6 +23,8 @@ pub struct PartSummary {
     pub role: Role,
     /// The roles that it could be given.
     pub roles: Vec<Role>,
+    /// It holds numbers nearly throughout, as a feature table does, whatever role it was given.
+    pub looks_like_table: bool,
     pub id_column: Option<String>,
     pub id_options: Vec<String>,
     pub notes: Vec<Note>,
@@ -90,6 +92,7 @@ impl PartSummary {
             format,
             role,
             roles: Vec::new(),
+            looks_like_table: false,
             id_column: None,
             id_options: Vec::new(),
             notes: Vec::new(),

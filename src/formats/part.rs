@@ -63,7 +63,6 @@ pub struct Part {
     pub name: String,
     pub file: String,
     pub format: String,
-    pub batch: u32,
     pub content: Result<Content, ReadError>,
 }
 
@@ -99,7 +98,7 @@ pub fn open(source: &SharedSource) -> Vec<Part> {
     let file = source.name();
     let part = |Item { within, format, content }| {
         let name = within.map_or_else(|| file.to_owned(), |within| format!("{file}: {within}"));
-        Part { name, file: file.to_owned(), format, batch: source.batch(), content }
+        Part { name, file: file.to_owned(), format, content }
     };
     Input { source: source.clone(), depth: 0 }.items().into_iter().map(part).collect()
 }

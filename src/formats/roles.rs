@@ -6,7 +6,10 @@ use super::{Choices, Role};
 use crate::numeric::text::{says, words};
 use crate::study::lineage;
 
-/// A role for each part. At most one is the table.
+/// As text, a table's proportions take up to this many times the room of its counts.
+const MOST_GROWTH_AS_PROPORTIONS: u64 = 16;
+
+/// A role for each part, whatever their order. At most one is the table.
 pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
     let profiles: Vec<(Profile, u64)> = parts.iter().map(profile).collect();
     let tables = profiles.iter().filter(|(profile, _)| profile.is_numeric).count();
@@ -17,12 +20,13 @@ pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
     let chosen: Vec<Option<Role>> = parts.iter().zip(&profiles).map(named).collect();
     let may_be_table =
         |&index: &usize| chosen[index].map_or(profiles[index].0.is_numeric, |role| role == Role::Table);
-    let table = (0..parts.len()).filter(may_be_table).max_by_key(|&index| {
+    let candidates: Vec<usize> = (0..parts.len()).filter(may_be_table).collect();
+    let most_cells = candidates.iter().map(|&index| profiles[index].1).max().unwrap_or(0);
+    let table = candidates.into_iter().max_by_key(|&index| {
         let (profile, cells) = profiles[index];
-        let is_clear = profile.is_clearly_table;
-        // Of two tables, the later drop wins; of two dropped together, the counts.
-        let among_clear = is_clear.then_some((parts[index].batch, profile.has_whole_numbers));
-        (chosen[index].is_some(), among_clear, cells, &parts[index].name)
+        // Counts beat their own proportions, but a few columns of ages and scores beat no table.
+        let is_counts = profile.has_whole_numbers && cells * MOST_GROWTH_AS_PROPORTIONS >= most_cells;
+        (chosen[index].is_some(), profile.is_clearly_table.then_some(is_counts), cells, &parts[index].name)
     });
     let role_of = |(index, part): (usize, &Part)| match (&part.content, chosen[index]) {
         _ if table == Some(index) => Role::Table,
@@ -38,6 +42,11 @@ pub fn assign(parts: &[Part], choices: &Choices) -> Vec<Role> {
         _ => Role::Unused,
     };
     parts.iter().enumerate().map(role_of).collect()
+}
+
+/// Whether the part would be read as the feature table if there were no other.
+pub fn looks_like_table(part: &Part) -> bool {
+    profile(part).0.is_clearly_table
 }
 
 pub fn possible(part: &Part) -> Vec<Role> {

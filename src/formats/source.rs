@@ -10,10 +10,6 @@ pub trait Source {
     /// # Errors
     /// Fails if the file is gone or may not be read.
     fn open(&self) -> io::Result<Box<dyn Read>>;
-    /// Files given together share a batch. A table in a later batch replaces an earlier one.
-    fn batch(&self) -> u32 {
-        0
-    }
 }
 
 pub type SharedSource = Rc<dyn Source>;

@@ -1,8 +1,10 @@
 //! The page's way into the core. Large values cross between workers as postcard bytes.
 
 mod drawing;
+mod dropped_file;
 mod experiment;
 mod lessons;
+mod panics;
 mod pdf;
 mod results;
 mod saving;

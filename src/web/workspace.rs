@@ -1,123 +1,18 @@
 //! What a worker does: read files, plan an analysis, and run batches.
 
-use std::cell::RefCell;
-use std::io::{self, Read};
-use std::rc::Rc;
-
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+pub use super::dropped_file::{SlicedFile, source};
 use super::{Fallible, each_to_ts, pack, unpack};
 
 use crate::analysis::{Batch, Outcome, Plan, Spec};
 
-use crate::formats::{self, Choices, Overview, SharedSource, Source};
+use crate::formats::{self, Choices, Overview, SharedSource};
 use crate::prepare::{self, Kinship};
 use crate::saved::{Manifest, Results, Saved};
 use crate::study::Study;
-
-/// Each slice is a round trip to the browser, so they are large.
-const SLICE: u64 = 1 << 27;
-
-/// A larger file is let go once it has been read to its end.
-const MOST_KEPT: u64 = 1 << 24;
-
-#[wasm_bindgen(typescript_custom_section)]
-const SLICED_FILE: &str = "
-export interface SlicedFile {
-    name: string;
-    size: number;
-    batch: number;
-    slice(start: number, end: number): Uint8Array;
-}";
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(typescript_type = "SlicedFile")]
-    pub type SlicedFile;
-    #[wasm_bindgen(method, getter)]
-    fn name(this: &SlicedFile) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn size(this: &SlicedFile) -> f64;
-    #[wasm_bindgen(method, getter)]
-    fn batch(this: &SlicedFile) -> u32;
-    #[wasm_bindgen(method, catch)]
-    fn slice(this: &SlicedFile, start: f64, end: f64) -> Result<Uint8Array, JsValue>;
-}
-
-#[derive(Clone)]
-struct DroppedFile {
-    file: Rc<SlicedFile>,
-    name: String,
-    size: u64,
-    /// Where the last slice starts, and its bytes. A small file is fetched once, however often it is opened.
-    slice: Rc<RefCell<Option<(u64, Uint8Array)>>>,
-    position: u64,
-}
-
-impl Source for DroppedFile {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn batch(&self) -> u32 {
-        self.file.batch()
-    }
-
-    fn open(&self) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(self.clone()))
-    }
-}
-
-impl Read for DroppedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.position >= self.size {
-            return Ok(0);
-        }
-        let (start, mut slice) = (self.position / SLICE * SLICE, self.slice.borrow_mut());
-        let bytes = match &*slice {
-            Some((held, bytes)) if *held == start => bytes,
-            _ => {
-                free(slice.take());
-                let fetched = self.file.slice(start as f64, (start + SLICE).min(self.size) as f64);
-                &slice
-                    .insert((
-                        start,
-                        fetched.map_err(|_| io::Error::other("it was changed or moved, or is a folder"))?,
-                    ))
-                    .1
-            }
-        };
-        let from = (self.position - start) as u32;
-        let length = buffer.len().min(bytes.length().saturating_sub(from) as usize);
-        bytes.subarray(from, from + length as u32).copy_to(&mut buffer[..length]);
-        self.position += length as u64;
-        if self.position == self.size && self.size > MOST_KEPT {
-            free(slice.take());
-        }
-        Ok(length)
-    }
-}
-
-/// Left to the garbage collector, the bytes would outlast the analysis. An old browser does leave them.
-fn free(slice: Option<(u64, Uint8Array)>) {
-    drop(slice.map(|(_, bytes)| bytes.buffer().transfer_with_length(0)));
-}
-
-pub fn source(file: SlicedFile) -> SharedSource {
-    Rc::new(DroppedFile {
-        name: file.name(),
-        size: file.size() as u64,
-        file: Rc::new(file),
-        slice: Rc::default(),
-        position: 0,
-    })
-}
 
 /// Holds the study between changes of settings.
 #[wasm_bindgen]
@@ -150,9 +45,7 @@ impl Workspace {
     }
 
     pub(super) fn study(&self) -> Fallible<&Study> {
-        self.study
-            .as_ref()
-            .ok_or_else(|| JsError::new("The files could not be read again. Add them once more."))
+        self.study.as_ref().ok_or_else(|| JsError::new("None of the files is a feature table. Add one."))
     }
 
     pub fn plan(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {

@@ -118,7 +118,10 @@ export async function timeGrowthOnPage() {
       }
       row(title, ...found);
     };
-    await repeat("20 loads", 20, (round) => page.drop(...files(round % 2 ? stems.dense : stems.usual)));
+    await repeat("20 loads", 20, async (round) => {
+      await page.drop(...files(round % 2 ? stems.dense : stems.usual));
+      if (round > 1) await page.answer("Start a new study");
+    });
     await repeat("200 changes of settings", 200, (round) =>
       page.enter("Present in at least", String(5 + (round % 7))),
     );

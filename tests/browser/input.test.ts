@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { FIXTURES, scratchFile, withWorkers } from "./page";
+import { FIXTURES, scratchFile } from "./page";
 import { command, pageTest } from "./suite";
 
 const [TABLE, METADATA] = ["counts.tsv", "counts.samples.tsv"].map((name) => join(FIXTURES, "scipy", name));
@@ -25,11 +25,6 @@ pageTest("a bad file gets its place and remedy, and the loaded study stays", asy
       /text.tsv: line 2, column 2 \(S00\).*“n.d.”\. Correct/,
     ],
     ["twice.tsv", table.replace("S01", "S00"), /“S00” appears twice, in columns 2 and 3\. Rename/],
-    [
-      "counts.samples.tsv",
-      metadata.replaceAll("\nS", "\nP"),
-      /table has S00, S01.*metadata has P00, P01.*Use the same IDs/,
-    ],
   ]) {
     await page.drop(scratchFile(name, content));
     assert.match(await page.text("[role=alert]"), message);
@@ -70,6 +65,16 @@ pageTest("an open decimal mark is asked about, not guessed", async (page) => {
   assert.match(await page.text(".data-view"), /sum to 3,765/);
 });
 
+pageTest("a second table is asked about once its decimal mark is known", async (page) => {
+  await page.drop(TABLE, METADATA);
+  await page.drop(
+    scratchFile("marks.csv", "id;A;B;C;D\nw;1,250;3;4;0\nx;7;2,500;1;0\ny;1;1;1;1\nz;0;0;0;1\n"),
+  );
+  await page.click("Decimal point");
+  await page.answer("Start a new study");
+  assert.match(await page.text(".data-view"), /sum to 3,770/);
+});
+
 pageTest("markup and formulas in names stay text", async (page) => {
   const markup = "<img src=x onerror=alert(1)>";
   await page.drop(
@@ -89,19 +94,3 @@ pageTest("markup and formulas in names stay text", async (page) => {
   assert.ok((await page.text(".files")).includes(markup));
   assert.equal(await page.tab.$("img, b"), null);
 });
-
-pageTest(
-  "a crashed worker is replaced, the user is told, and the page goes on",
-  async (page) => {
-    await page.drop(TABLE, METADATA);
-    await page.tab.evaluate(
-      `workers[0].postMessage = function () { this.dispatchEvent(new ErrorEvent("error")); }`,
-    );
-    await page.choose("Confidence level", "99%");
-    assert.match(await page.text(".problems"), /ran out of memory.*still here/);
-    await page.click("Run it again");
-    assert.match(await page.text(".headline h2"), /99% HLE-CI/);
-    assert.equal(await page.tab.evaluate("workers.length"), 3);
-  },
-  { before: withWorkers(2) },
-);

@@ -77,6 +77,14 @@ export class Page {
     await this.idle();
   }
 
+  /** Answers the question about a drop, by the start of a button's text. */
+  async answer(choice: string) {
+    await this.tab
+      .locator(`::-p-xpath(//dialog//button[starts-with(normalize-space(), "${choice}")])`)
+      .click();
+    await this.idle();
+  }
+
   async click(name: string) {
     await this.tab
       .locator(

@@ -2,6 +2,7 @@ mod analysis;
 mod awkward_input;
 mod bias;
 mod command;
+mod competing_files;
 mod designs;
 mod diversity;
 mod formats;

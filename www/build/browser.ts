@@ -32,6 +32,10 @@ export function findBrowser(): string {
 export const firefoxPath = () =>
   ["firefox", "firefox-esr"].map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
 
+/** Others run in WebKit, Safari's engine, if WebKitGTK's driver and a virtual display are on PATH. */
+export const hasWebKit = () =>
+  ["WebKitWebDriver", "xvfb-run"].every((name) => which.sync(name, { nothrow: true }));
+
 /** Firefox takes its folder for downloads only at its start. */
 export function launchFirefox(downloads: string): Promise<Browser> {
   const extraPrefsFirefox = {
@@ -46,11 +50,11 @@ export function launchFirefox(downloads: string): Promise<Browser> {
   return puppeteer.launch({ browser: "firefox", executablePath: firefoxPath(), extraPrefsFirefox });
 }
 
-export function launchBrowser(): Promise<Browser> {
+export function launchBrowser(flags: string[] = []): Promise<Browser> {
   // Chromium will not start its sandbox as root.
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   return puppeteer.launch({
     executablePath: findBrowser(),
-    args: ["--disable-component-update", "--disable-quic", ...asRoot],
+    args: ["--disable-component-update", "--disable-quic", ...asRoot, ...flags],
   });
 }

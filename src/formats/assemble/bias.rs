@@ -26,7 +26,7 @@ impl Assembly<'_> {
         let mut used = None;
         for (part, file) in files.into_iter().rev() {
             if used.is_some() {
-                self.pass_over(part, "a later file gives the calibration.");
+                self.pass_over(part, "another file gives the calibration.");
                 continue;
             }
             let read = match file {

@@ -3,10 +3,11 @@
 mod bias;
 mod lineages;
 mod samples;
+mod second_tables;
 mod tree;
 
 use self::bias::BiasFile;
-use super::grid::{TextTable, numbers};
+use super::grid::{Grid, TextTable, numbers};
 use super::join::IdPlace;
 use super::matrix::Matrix;
 use super::overview::{Overview, PartSummary, StudySummary};
@@ -29,24 +30,26 @@ struct Companions {
     taxonomies: Vec<Pending>,
     trees: Vec<(usize, Tree)>,
     biases: Vec<(usize, BiasFile)>,
+    /// Grids of numbers that are not the feature table. Some of them describe its samples.
+    second_tables: Vec<(usize, Grid)>,
 }
 
 struct Assembly<'a> {
     choices: &'a Choices,
     parts: Vec<PartSummary>,
-    batches: Vec<u32>,
 }
 
 pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
     let roles = roles::assign(&parts, choices);
     let table = roles.iter().position(|&role| role == Role::Table).map(|index| parts[index].name.as_str());
     let choices = &choices.for_table(table);
-    let mut assembly =
-        Assembly { choices, parts: Vec::new(), batches: parts.iter().map(|part| part.batch).collect() };
-    let (mut matrix, mut companions) = (None, Companions::default());
+    let mut assembly = Assembly { choices, parts: Vec::new() };
+    let mut matrix = None;
+    let mut companions = Companions::default();
     for (index, (part, role)) in parts.into_iter().zip(roles).enumerate() {
         assembly.parts.push(PartSummary {
             roles: roles::possible(&part),
+            looks_like_table: roles::looks_like_table(&part),
             ..PartSummary::new(part.name, part.file, part.format, role)
         });
         let name = assembly.parts[index].name.clone();
@@ -72,8 +75,11 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                 (Content::Matrix(read), Role::Mock) => companions.biases.push((index, BiasFile::Mock(read))),
                 (Content::Matrix(read), Role::Table) => matrix = Some((index, *read)),
                 (Content::Tree(tree), Role::Tree) => companions.trees.push((index, tree)),
-                _ if choices.role(&name).is_none() => {
+                (content, _) if choices.role(&name).is_none() => {
                     assembly.pass_over(index, "it looks like a second feature table.");
+                    if let Content::Grid(grid) = content {
+                        companions.second_tables.push((index, grid));
+                    }
                 }
                 _ => {}
             }
@@ -83,6 +89,9 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
             assembly.fail(index, &error);
         }
     }
+    companions.taxonomies.sort_by_key(|pending| assembly.precedence(pending.part));
+    companions.trees.sort_by_key(|(part, _)| assembly.precedence(*part));
+    companions.biases.sort_by_key(|(part, _)| assembly.precedence(*part));
     let built = matrix.and_then(|(index, matrix)| {
         assembly.study(index, matrix, companions).map_err(|error| assembly.fail(index, &error)).ok()
     });
@@ -91,6 +100,13 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
 }
 
 impl Assembly<'_> {
+    /// Of two parts that do one job equally well, the greater wins. The order of the files must not decide,
+    /// or the page and the command could differ.
+    fn precedence(&self, part: usize) -> (bool, String) {
+        let name = &self.parts[part].name;
+        (self.choices.role(name).is_some(), name.clone())
+    }
+
     fn note(&mut self, part: usize, note: Note) {
         self.parts[part].notes.push(note);
     }
@@ -109,8 +125,10 @@ impl Assembly<'_> {
                 | ReadError::Foreign(_)
                 | ReadError::Empty
         );
-        // A sheet of notes, or a stray file in an archive, is no reason to stop.
-        if name != file && is_clutter && *role != Role::Table && self.choices.role(name).is_none() {
+        // A sheet of notes, a stray file in an archive or a file that was set aside is no reason to stop.
+        let chosen_role = self.choices.role(name);
+        let is_stray = name != file && is_clutter && *role != Role::Table && chosen_role.is_none();
+        if is_stray || chosen_role == Some(Role::Unused) {
             self.parts[part].role = Role::Unused;
             return self.pass_over(part, &error.to_string());
         }
@@ -132,7 +150,7 @@ impl Assembly<'_> {
         &mut self,
         part: usize,
         mut matrix: Matrix,
-        Companions { metadata, taxonomies, trees, biases }: Companions,
+        Companions { mut metadata, taxonomies, trees, biases, second_tables }: Companions,
     ) -> Result<(Study, StudySummary), ReadError> {
         let samples_in = self.choices.samples_in.unwrap_or_else(|| self.sample_axis(&matrix, &metadata));
         let summary = &mut self.parts[part];
@@ -153,6 +171,7 @@ impl Assembly<'_> {
         if self.choices.kind == Some(Kind::Counts) && !table.values.has_only_counts() {
             return Err(ReadError::NotCounts);
         }
+        metadata.extend(self.numeric_metadata(&table, second_tables));
         let described = self.describe_samples(part, &table.samples, oriented.sample_annotations, metadata);
         if has_numeric_ids && described.metadata_only.contains(&corner) {
             return Err(ReadError::NoIdColumn(corner));

@@ -39,13 +39,9 @@ impl Assembly<'_> {
                 (pending, best)
             })
             .collect();
-        // The newest file, then the best match, keeps a column name that two share.
+        // The best match keeps a column name that two share.
         files.sort_by_key(|(pending, (_, matched))| {
-            (
-                *matched == 0,
-                std::cmp::Reverse((self.batches[pending.part], *matched)),
-                self.parts[pending.part].name.clone(),
-            )
+            (*matched == 0, std::cmp::Reverse(*matched), self.parts[pending.part].name.clone())
         });
 
         let mut used_files: Vec<String> = Vec::new();

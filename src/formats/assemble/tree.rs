@@ -34,7 +34,7 @@ impl Assembly<'_> {
                 counted(tips.len(), "tip")
             );
             self.note(part, coverage_note(coverage, &lacking));
-            matching.push(((found, self.batches[part]), part, tree));
+            matching.push((found, part, tree));
         }
         matching.sort_by_key(|(standing, ..)| *standing);
         let best = matching.pop();

@@ -1,6 +1,7 @@
 // The Rust core, compiled once for the page and its workers.
 
-import init from "../../pkg/hlebox";
+import init, { onPanic } from "../../pkg/hlebox";
+import { notePanic } from "./crash";
 import { fromBase64 } from "./document";
 
 export * from "../../pkg/hlebox";
@@ -10,6 +11,7 @@ async function compile(): Promise<WebAssembly.Module> {
   const unpacked = new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
   const module = await WebAssembly.compile(await unpacked.arrayBuffer());
   await init({ module_or_path: module });
+  onPanic(notePanic);
   return module;
 }
 

@@ -2,15 +2,9 @@
 
 import { type Remote, wrap } from "comlink";
 import { compiled } from "./core";
+import { crashFor, crashOf, isRefusal } from "./crash";
 import type { WorkerApi } from "./worker";
 import CoreWorker from "./worker?worker&inline";
-
-/** A worker stopped without an answer, most likely for lack of memory. It has been replaced. */
-export class Crash extends Error {}
-
-/** The core refuses with a plain Error. A trap, a failed allocation or a cancellation has another name. */
-export const isRefusal = (error: unknown): error is Error =>
-  (error as Error).name === "Error" && !(error instanceof Crash);
 
 export type Task<T> = (api: Remote<WorkerApi>) => Promise<T>;
 
@@ -29,7 +23,10 @@ export class Slot {
 
   private start(): void {
     this.worker = new CoreWorker();
-    this.worker.onerror = () => this.stop(new Crash());
+    this.worker.onerror = ({ message }) =>
+      this.stop(crashFor(message || "a worker stopped without a reason"));
+    // A panic's message arrives ahead of its trap, which would look like a lack of memory.
+    this.worker.onmessage = ({ data }) => data.panic !== undefined && this.stop(crashFor(data.panic));
     const api = wrap<WorkerApi>(this.worker);
     this.api = api;
     this.started = compiled.then((module) => api.start(module));
@@ -51,8 +48,7 @@ export class Slot {
       this.waiting.add(reject);
       started
         .then(() => task(api))
-
-        .then(resolve, (error: Error) => (isRefusal(error) ? reject(error) : this.stop(new Crash())))
+        .then(resolve, (error: Error) => (isRefusal(error) ? reject(error) : this.stop(crashOf(error))))
         .finally(() => this.waiting.delete(reject));
     });
   }

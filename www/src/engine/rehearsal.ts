@@ -17,7 +17,7 @@ const ROUNDS = 3;
 
 function inMemory(name: string, text: string): SlicedFile {
   const bytes = new TextEncoder().encode(text);
-  return { name, size: bytes.length, batch: 0, slice: (start, end) => bytes.subarray(start, end) };
+  return { name, size: bytes.length, slice: (start, end) => bytes.subarray(start, end) };
 }
 
 /** In short steps, between which real work can take over. */

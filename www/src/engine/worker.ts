@@ -12,6 +12,7 @@ import {
   type Metric,
   type Opened,
   type Overview,
+  onPanic,
   type Planting,
   payloadOf,
   probeSimulation,
@@ -20,36 +21,17 @@ import {
   runBatch,
   runFit,
   type Simulation,
-  type SlicedFile,
   type Spec,
   type Subsets,
   Workspace,
 } from "../../pkg/hlebox";
+import { type FileBytes, free, sliced } from "./file-bytes";
 import { rehearsal } from "./rehearsal";
-
-export interface InputFile {
-  file: File;
-  /** Files dropped together share a number; later drops have higher ones. */
-  batch: number;
-}
-
-export interface Inputs {
-  files: InputFile[];
-  choices: Choices;
-}
 
 export interface Reading {
   overview: Overview;
   /** Of a saved analysis, with its packed results. */
   saved?: Opened & { results: Uint8Array };
-}
-
-function sliced({ file, batch }: InputFile, onSlice?: (start: number, end: number) => void): SlicedFile {
-  const slice = (start: number, end: number) => {
-    onSlice?.(start, end);
-    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
-  };
-  return { name: file.name, size: file.size, batch, slice };
 }
 
 /** Hands its bytes over, where a plain answer would copy them. */
@@ -65,11 +47,14 @@ const AGE = "age-encryption.org/";
 const PROGRESS_INTERVAL = 150;
 
 let workspace: Workspace;
+/** What the workspace last read. Their bytes are freed once read, since the page has its own copies. */
+let studyFiles: FileBytes[] = [];
 let running: Running | undefined;
 
 const api = {
   start(module: WebAssembly.Module): void {
     initSync({ module });
+    onPanic((panic: string) => postMessage({ panic }));
     workspace = new Workspace();
   },
 
@@ -89,42 +74,54 @@ const api = {
     }
   },
 
-  read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Reading {
-    const expected = files.reduce((sum, { file }) => sum + file.size, 0);
-    let fetched = 0;
-    const count = (start: number, end: number) => {
-      if (start > 0) onProgress(Math.min(1, fetched / expected));
-      fetched += end - start;
+  read(files: FileBytes[], choices: Choices, onProgress: (fraction: number) => void): Reading {
+    const expected = files.reduce((sum, { size }) => sum + size, 0);
+    let done = 0;
+    const count = (bytes: number) => {
+      done += bytes;
+      if (done < expected) onProgress(done / expected);
     };
-    const overview = workspace.read(
-      files.map((file) => sliced(file, count)),
-      choices,
-    );
+    studyFiles = files;
+    let overview: Overview;
+    try {
+      overview = workspace.read(
+        files.map((file) => sliced(file, count)),
+        choices,
+      );
+    } finally {
+      api.freeFiles();
+    }
     const opened = workspace.opened();
     return { overview, saved: opened && { ...opened, results: workspace.savedResults() as Uint8Array } };
   },
 
-  /** Undefined unless it is a saved analysis. */
-  unwrap(file: File): { isLocked: boolean } | undefined {
-    if (!isSaved(sliced({ file, batch: 0 }))) return undefined;
-    return {
-      isLocked:
-        new TextDecoder().decode(payloadOf(sliced({ file, batch: 0 })).subarray(0, AGE.length)) === AGE,
-    };
+  /** Gives the core the bytes of the study's files again, until `freeFiles`. */
+  lendFiles(files: FileBytes[]): void {
+    for (const [index, file] of studyFiles.entries()) file.pieces = files[index]?.pieces ?? [];
   },
 
-  async unlock(file: File, passphrase: string): Promise<Blob> {
+  freeFiles(): void {
+    studyFiles.forEach(free);
+  },
+
+  /** Undefined unless it is a saved analysis. */
+  unwrap(file: FileBytes): { isLocked: boolean } | undefined {
+    if (!isSaved(sliced(file))) return undefined;
+    return { isLocked: new TextDecoder().decode(payloadOf(sliced(file)).subarray(0, AGE.length)) === AGE };
+  },
+
+  async unlock(file: FileBytes, passphrase: string): Promise<Uint8Array[]> {
     const decrypter = new Decrypter();
     decrypter.addPassphrase(passphrase);
-    const payload = new Blob([payloadOf(sliced({ file, batch: 0 })) as BlobPart]);
-    const parts: BlobPart[] = [];
+    const payload = new Response(payloadOf(sliced(file)) as BodyInit).body as ReadableStream<Uint8Array>;
+    const parts: Uint8Array[] = [];
     try {
-      const plain = await decrypter.decrypt(payload.stream());
-      await plain.pipeTo(new WritableStream({ write: (part) => void parts.push(part as BlobPart) }));
+      const plain = await decrypter.decrypt(payload);
+      await plain.pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
     } catch {
       throw new Error("That passphrase does not open the file, or the file was altered.");
     }
-    return new Blob(parts);
+    return parts;
   },
 
   async save(

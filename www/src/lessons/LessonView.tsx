@@ -2,8 +2,9 @@ import { effect } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { type Checkpoint, type Control, lessonControls, lessonState } from "../engine/core";
 import { session } from "../state/analysis";
+import { loadExample } from "../state/drops";
 import { goTo, parameters, setParameters } from "../state/route";
-import { loadExample, overview } from "../state/study";
+import { overview } from "../state/study";
 import { tab } from "../state/view";
 import { Canvas } from "../views/charts/Canvas";
 import { figureOf } from "../views/charts/drawable";
@@ -13,7 +14,7 @@ import type { Lesson } from "./catalogue";
 /** On the user's study if there is one, else on the example. */
 function openInAnalyze(apply: () => void): void {
   goTo("analyze");
-  if (!overview.value) void loadExample();
+  if (!overview.value) loadExample();
   const stop = effect(() => {
     if (!session.value) return;
     queueMicrotask(() => {

@@ -2,8 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { compiled } from "../engine/core";
+import { crashOf, isCancellation, isRefusal } from "../engine/crash";
 import type { Job } from "../engine/jobs";
-import { Crash, stopBusyWorkers } from "../engine/pool";
+import { stopBusyWorkers } from "../engine/pool";
 
 interface Progress {
   label: string;
@@ -12,10 +13,6 @@ interface Progress {
 
 export const activity = signal<Progress | undefined>(undefined);
 export const problems = signal<string[]>([]);
-
-const CRASHED =
-  "The computation stopped, most likely because the browser ran out of memory. Your files and settings are " +
-  "still here. Try a smaller table or a coarser rank, or use the hlebox command for very large tables.";
 
 /** A job for each purpose, such as the analysis or a simulation. */
 const running = new Map<string, { control: AbortController; progress?: Progress }>();
@@ -51,8 +48,8 @@ export async function perform(work: (job: Job) => Promise<void>, purpose = "anal
     await compiled;
     await work({ signal: own.control.signal, report });
   } catch (error) {
-    if (!own.control.signal.aborted && (error as Error).name !== "AbortError")
-      problems.value = [error instanceof Crash ? CRASHED : (error as Error).message];
+    if (!own.control.signal.aborted && !isCancellation(error))
+      problems.value = [(isRefusal(error) ? error : crashOf(error)).message];
     own.control.abort();
   } finally {
     if (running.get(purpose) === own) running.delete(purpose);

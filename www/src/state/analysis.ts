@@ -13,11 +13,13 @@ import {
   type StudySummary,
   type Summary,
 } from "../engine/core";
-import { type Analysis, analyze, type Job, withStudy } from "../engine/jobs";
-import { isRefusal } from "../engine/pool";
-import type { Inputs } from "../engine/worker";
-import { perform, problems } from "./activity";
+import { isRefusal } from "../engine/crash";
+import { type Analysis, analyze, type Inputs, type Job, withStudy } from "../engine/jobs";
+import { abandon, perform, problems } from "./activity";
+import { fitted, setAsideNotice } from "./fitting";
 import { linkedSpec } from "./link";
+
+export { unitsColumn } from "./fitting";
 
 export interface Session {
   inputs: Inputs;
@@ -94,55 +96,48 @@ export function rerun(): void {
   void perform(runAnalysis);
 }
 
-/** Takes on another study, or none, keeping the settings that still apply to it. */
+let adoptedStudy: StudySummary | undefined;
+/** The settings as the user last left them, and their study. They outlast files to which they do not apply. */
+let chosen: { spec: Spec; study: StudySummary } | undefined;
+
+export function forgetSettings(): void {
+  abandon("analysis");
+  show(undefined);
+  session.value = undefined;
+  adoptedStudy = undefined;
+  chosen = undefined;
+}
+
+/**
+ * Takes on the study that changed files give, with its `saved` settings or else those of the user's that apply.
+ * Returns a notice if some do not. `units` is the design, if that is known beforehand.
+ */
 export function adoptStudy(
   inputs: Inputs,
   study: StudySummary | undefined,
-  isSameTable = false,
-  saved?: Spec,
-): void {
-  const spec = session.value?.spec ?? (study && (linkedSpec() ?? defaultSpec()));
+  { saved, units }: { saved?: Spec; units?: Design["units"] },
+): string | undefined {
   show(undefined);
-  session.value = spec &&
-    study && { inputs, spec: saved ?? { ...spec, recipe: fitted(spec.recipe, study, isSameTable) } };
-}
-
-export const unitsColumn = ({ units }: Design): string | undefined =>
-  typeof units === "object" ? Object.values(units)[0] : undefined;
-
-function fitted(recipe: Recipe, study: StudySummary, isSameTable: boolean): Recipe {
-  const column = (wanted?: string) => study.columns.find(({ name }) => name === wanted);
-  const label = (wanted?: string, of = recipe.group) =>
-    column(of)?.groups.find(({ label }) => label === wanted)?.label;
-  const { design } = recipe;
-  // That samples are independent was said of these files, and is asked again of others.
-  const units = column(unitsColumn(design)) ? design.units : "unsaid";
-  const fitting = {
-    ...recipe,
-    group: column(recipe.group)?.name ?? study.grouping,
-    reference: label(recipe.reference),
-    test: label(recipe.test),
-    subset: recipe.subset.filter(([name, wanted]) => label(wanted, name)),
-    excluded: isSameTable ? recipe.excluded.filter((id) => study.sample_ids.includes(id)) : [],
-    design: { ...design, units, strata: design.strata.filter(column) },
-    rank: study.ranks.find((rank) => rank === recipe.rank),
-    rarefy: typeof recipe.rarefy === "object" && study.kind !== "counts" ? "auto" : recipe.rarefy,
-    load: column(recipe.load)?.name,
-  } satisfies Recipe;
-  if (isSameTable) return fitting;
-  const scale = recipe.scale === "clr" || recipe.scale === "none" ? recipe.scale : undefined;
-  return {
-    ...fitting,
-    design: { ...fitting.design, units: "unsaid" },
-    scale,
-    denominator: undefined,
-    spike: undefined,
-  };
+  adoptedStudy = study;
+  if (!study) {
+    session.value = undefined;
+    return undefined;
+  }
+  const wanted = chosen?.spec ?? linkedSpec() ?? defaultSpec();
+  const recipe = fitted(wanted.recipe, chosen?.study ?? study, study);
+  if (!chosen) recipe.design.units = units ?? "unsaid";
+  const spec = saved ?? { ...wanted, recipe };
+  session.value = { inputs, spec };
+  const notice = chosen && setAsideNotice(wanted.recipe, recipe);
+  // Until there is a grouping, there is no comparison whose direction must be kept.
+  if (!chosen?.spec.recipe.group && !notice) chosen = { spec, study };
+  return notice;
 }
 
 export function changeSpec(change: Partial<Spec>): void {
   if (!session.value) return;
   session.value = { ...session.value, spec: { ...session.value.spec, ...change } };
+  if (adoptedStudy) chosen = { spec: session.value.spec, study: adoptedStudy };
   rerun();
 }
 

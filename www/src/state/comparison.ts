@@ -10,9 +10,9 @@ import {
   type Spec,
   type Subsets,
 } from "../engine/core";
+import { crashOf, isCancellation, isRefusal } from "../engine/crash";
 import { conduct } from "../engine/experiments";
 import { analyze, type Job, withStudy } from "../engine/jobs";
-import { isRefusal } from "../engine/pool";
 import { abandon } from "./activity";
 import { analysed, results, type Session, showContrast, summary, throughShown } from "./analysis";
 import { noOutcome, start } from "./job";
@@ -42,8 +42,9 @@ export async function compare(
         for (const caller of callers.filter((own) => own.method === method)) comparison.add(caller, seen);
         show(comparison.exhibit());
       } catch (error) {
-        if (!isRefusal(error)) throw error;
-        comparison.passOver(error.message);
+        if (job.signal.aborted || isCancellation(error)) throw error;
+        // A worker that crashed has been replaced, so the other methods can still be compared.
+        comparison.passOver((isRefusal(error) ? error : crashOf(error)).message);
       } finally {
         seen?.free();
       }

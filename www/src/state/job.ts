@@ -2,8 +2,8 @@
 
 import { type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { isRefusal } from "../engine/crash";
 import type { Job } from "../engine/jobs";
-import { Crash, isRefusal } from "../engine/pool";
 import { abandon, perform } from "./activity";
 
 export interface Outcome<T> {
@@ -37,7 +37,7 @@ export function start<T>(purpose: string, outcome: Signal<Outcome<T>>, work: Wor
       update(
         isStopped ? { ...outcome.peek(), isStopped } : { refusal: (error as Error).message, isStale: false },
       );
-      if (error instanceof Crash) throw error;
+      if (isStopped) throw error;
     }
   }, purpose);
 }

@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Level } from "../engine/core";
-import { type Job, withStudy } from "../engine/jobs";
+import { type Job, withStudyAndFiles } from "../engine/jobs";
 import type { Reading } from "../engine/worker";
 import { analysed, results, type Session, session } from "./analysis";
 
@@ -45,5 +45,5 @@ export async function archive(level: Level, passphrase: string, job: Job): Promi
   const { inputs, spec } = analysed.value as Session;
   const packed = results.value?.toSave() as Uint8Array;
   job.report(passphrase ? "Encrypting" : "Saving");
-  return withStudy(inputs, job, (api) => api.save(spec, packed, notes.value, level, passphrase));
+  return withStudyAndFiles(inputs, job, (api) => api.save(spec, packed, notes.value, level, passphrase));
 }

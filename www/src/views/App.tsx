@@ -2,9 +2,10 @@ import { useRef } from "preact/hooks";
 import { licences, pageWith } from "../engine/document";
 import { LearnView } from "../lessons/LearnView";
 import { isReady } from "../state/activity";
+import { addFiles, dropQuestion } from "../state/drops";
 import { section } from "../state/route";
-import { addFiles } from "../state/study";
 import { AnalyzeView } from "./AnalyzeView";
+import { DropDialog } from "./data/DropDialog";
 import { useFileIntake } from "./intake";
 import { Masthead } from "./Masthead";
 import { download } from "./parts/download";
@@ -33,6 +34,7 @@ export function App() {
         {section.value === "analyze" && <AnalyzeView browse={() => picker.current?.click()} />}
         {section.value === "simulate" && isReady.value && <SimulateView />}
         {section.value === "learn" && isReady.value && <LearnView />}
+        {dropQuestion.value && <DropDialog question={dropQuestion.value} />}
         <Progress />
         {isDragging && <div class="drop-veil">Drop to add the files</div>}
       </main>

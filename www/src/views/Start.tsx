@@ -1,7 +1,7 @@
 import { isReady } from "../state/activity";
+import { loadExample } from "../state/drops";
 import { linkedSpec } from "../state/link";
 import { parameters } from "../state/route";
-import { loadExample } from "../state/study";
 import { Icon } from "./parts/Icon";
 
 export function Start({ browse }: { browse(): void }) {

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { activity, cancel, problems } from "../state/activity";
-import { awaitingDecimalMark, overrule } from "../state/study";
+import { answerDecimalMark } from "../state/study";
 import { Icon } from "./parts/Icon";
 
 export function Problems() {
@@ -12,7 +12,7 @@ export function Problems() {
     if (texts.length > 0) box.current?.scrollIntoView({ block: "center" });
   }, [texts]);
   if (texts.length === 0) return null;
-  const ambiguous = awaitingDecimalMark.value;
+  const answer = answerDecimalMark.value;
   return (
     <div ref={box} class="problems" role="alert">
       <Icon name="warning" />
@@ -20,12 +20,12 @@ export function Problems() {
         {texts.map((text) => (
           <p key={text}>{text}</p>
         ))}
-        {ambiguous && (
+        {answer && (
           <div class="row">
-            <button type="button" onClick={() => overrule({ decimalMark: "point" }, ambiguous)}>
+            <button type="button" onClick={() => answer("point")}>
               Decimal point: 1,234.5
             </button>
-            <button type="button" onClick={() => overrule({ decimalMark: "comma" }, ambiguous)}>
+            <button type="button" onClick={() => answer("comma")}>
               Decimal comma: 1.234,5
             </button>
           </div>

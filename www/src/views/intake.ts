@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { addFiles } from "../state/study";
+import { addFiles } from "../state/drops";
 
 let pastes = 0;
 

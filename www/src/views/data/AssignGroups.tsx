@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { addFiles } from "../../state/study";
+import { addFiles } from "../../state/drops";
 import { counted } from "../parts/words";
 
 /** Beyond this many samples, the filter and its buttons are the way to assign them. */

@@ -1,26 +1,10 @@
-import type { PartSummary, Role } from "../../engine/core";
+import type { PartSummary } from "../../engine/core";
+import { withRole } from "../../state/inputs";
 import { inputs, overrule, removeFile } from "../../state/study";
 import { Select } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
-
-const ROLES: Record<Role, string> = {
-  table: "Feature table",
-  metadata: "Sample metadata",
-  taxonomy: "Taxonomy",
-  tree: "Tree",
-  efficiencies: "Efficiencies",
-  mock: "Known mock composition",
-  unused: "Not used",
-};
-
-function setRole(part: string, role: Role): void {
-  // There is one table, so choosing another frees the last.
-  const others = inputs.value.choices.roles.filter(
-    ([name, own]) => name !== part && !(role === "table" && own === "table"),
-  );
-  overrule({ roles: [...others, [part, role]] });
-}
+import { ROLE_NAMES } from "./roles";
 
 export function FileList({ parts }: { parts: PartSummary[] }) {
   return (
@@ -46,8 +30,8 @@ function FileRow({ part }: { part: PartSummary }) {
       <Select
         label="Role"
         value={part.role}
-        options={part.roles.map((role) => [role, ROLES[role]])}
-        onChange={(role) => setRole(part.name, role)}
+        options={part.roles.map((role) => [role, ROLE_NAMES[role]])}
+        onChange={(role) => overrule({ roles: withRole(inputs.value.choices, [part], role).roles })}
       />
       {part.id_options.length > 0 && part.role !== "unused" ? (
         <Select

@@ -1,7 +1,9 @@
-import type { Summary } from "../../engine/core";
+import type { Note, Summary } from "../../engine/core";
 import { changeDesign, session } from "../../state/analysis";
+import { opened } from "../../state/saved";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
+import { filesInUse } from "../data/roles";
 import { LessonLink } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
@@ -21,6 +23,15 @@ function Count({ value, testId }: { value: number; testId: string }) {
   );
 }
 
+/** Names the files that the results come from. */
+function origin(): Note[] {
+  if (!overview.value) return [];
+  const files = opened.value
+    ? `${overview.value.parts[0]?.name} (saved analysis)`
+    : filesInUse(overview.value);
+  return [{ warning: false, text: `From ${files}.` }];
+}
+
 export function Headline({ summary: { headline, ranks, uneven, adjustment } }: { summary: Summary }) {
   const readingWarnings =
     overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
@@ -36,7 +47,7 @@ export function Headline({ summary: { headline, ranks, uneven, adjustment } }: {
           <LessonLink lesson="thousand" about="the chance count" />
         </p>
       </div>
-      <Notes notes={[{ warning: false, text: headline.basis }, ...headline.cautions]} />
+      <Notes notes={[{ warning: false, text: headline.basis }, ...headline.cautions, ...origin()]} />
       {uneven.length > 0 && (
         <ul class="notes">
           {uneven.map(({ column, text, can_stratify }) => (

@@ -3,8 +3,9 @@
 import { useState } from "preact/hooks";
 import { type Manifest, savedTsv } from "../../engine/core";
 import { analysed } from "../../state/analysis";
+import { unlock } from "../../state/drops";
 import { check, locked, opened } from "../../state/saved";
-import { startOver, unlock } from "../../state/study";
+import { startOver } from "../../state/study";
 import { ExhibitBody } from "../charts/ExhibitView";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";

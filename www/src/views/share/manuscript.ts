@@ -3,7 +3,9 @@
 import { Archive, commandFor, type Results, type Summary, sheetTsv, sheetXlsx } from "../../engine/core";
 import type { Job } from "../../engine/jobs";
 import type { Session } from "../../state/analysis";
+import { choicesForCommand } from "../../state/inputs";
 import { opened } from "../../state/saved";
+import { overview } from "../../state/study";
 import { adjustment, seenExhibits } from "../../state/view";
 import { chartOf, type Drawable, figureOf } from "../charts/drawable";
 import { captionOf, chartFile, FORMATS } from "../charts/files";
@@ -13,8 +15,8 @@ export function commandOf({ inputs, spec }: Session): string {
   const shown = adjustment.value === "none" ? undefined : adjustment.value;
   const model = spec.method === "hle" ? { ...spec.model, adjustment: shown } : spec.model;
   return commandFor(
-    inputs.files.map(({ file }) => file.name),
-    inputs.choices,
+    inputs.files.map(({ name }) => name),
+    choicesForCommand(inputs, overview.value),
     { ...spec, model },
     opened.value !== undefined,
   );

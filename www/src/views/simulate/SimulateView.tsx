@@ -1,5 +1,6 @@
 import { type Markers, type Planting, paperTable, type Simulation } from "../../engine/core";
 import { analysed, results } from "../../state/analysis";
+import { loadExample } from "../../state/drops";
 import {
   changeSimulation,
   type Experiment,
@@ -11,7 +12,6 @@ import {
   simulate,
   simulations,
 } from "../../state/simulation";
-import { loadExample } from "../../state/study";
 import { JobExhibit } from "../charts/ExhibitView";
 import { NumberField, type Option, Segments, Select, SizesField } from "../parts/controls";
 import { SeedField } from "../parts/SeedField";
