@@ -1,15 +1,13 @@
 //! `hlebox analyze`: the results table, with its headline and notes on standard error.
 
-use std::fs::{self, File};
 use std::io;
-use std::path::Path;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::output::{Output, write_chart};
+use super::output::{Delivery, Output};
 use super::settings::{Job, Loaded, with_option};
-use super::{printable, progress_bar, tell};
+use super::{numbers, progress_bar, say, tell};
 use crate::analysis::{Analysis, Outcome, Plan, Report, Spec};
 use crate::exhibit::{calibration, contrasts};
 use crate::export::{Names, methods};
@@ -28,7 +26,7 @@ pub struct Analyze {
     output: Output,
 
     /// Count the markers that survive this factor of difference in total load or mean efficiency
-    #[arg(long, value_name = "X", default_value_t = 2.0)]
+    #[arg(long, value_name = "X", default_value_t = 2.0, value_parser = numbers::bias_factor)]
     bias_factor: f64,
 }
 
@@ -49,17 +47,21 @@ impl Analyze {
             );
         }
         analysis.reports.iter().for_each(|report| self.tell(report));
+        let mut delivery = self.output.start("analyze", self.job.paths());
         if analysis.reports.len() > 1 {
-            self.output.save(&contrasts::overview(&analysis))?;
+            delivery.add_exhibit(&contrasts::overview(&analysis))?;
         }
         if let Some(bias) = study.bias.as_ref().filter(|_| analysis.reports[0].outline.calibrated) {
             let mut uncalibrated = spec.clone();
             uncalibrated.recipe.calibrate = false;
-            self.output.save(&calibration::efficiencies(study, bias, spec.confidence, spec.seed))?;
+            delivery.add_exhibit(&calibration::efficiencies(study, bias, spec.confidence, spec.seed))?;
             let before = analyze(study, &uncalibrated)?;
-            self.output.save(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
+            delivery.add_exhibit(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
         }
-        self.output.to_folder(|folder| write_folder(&loaded, &analysis, folder))?;
+        if delivery.wants_files() {
+            add_files(&loaded, &analysis, &mut delivery)?;
+        }
+        delivery.commit()?;
         Ok(analysis.write_tsv(
             spec.model.adjustment.unwrap_or_default(),
             Names::Verbatim,
@@ -69,7 +71,7 @@ impl Analyze {
 
     fn tell(&self, report: &Report) {
         let headline = report.headline();
-        eprintln!("{}", printable(&headline.sentence()));
+        say(&headline.sentence());
         headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
         for uneven in &report.outline.uneven {
             let remedy = if uneven.can_stratify {
@@ -94,10 +96,10 @@ impl Analyze {
     }
 }
 
-fn write_folder(
+fn add_files(
     Loaded { study, spec, sources, saved }: &Loaded,
     analysis: &Analysis,
-    folder: &Path,
+    delivery: &mut Delivery,
 ) -> Result<()> {
     let (notes, inputs) = saved.as_ref().map_or_else(
         || ("", sources.iter().map(InputFile::of).collect()),
@@ -106,21 +108,16 @@ fn write_folder(
     // The page takes a grouping as chosen only if the spec names it.
     let mut named = spec.clone();
     named.recipe.group = Some(analysis.reports[0].outline.contrast.column.clone());
-    fs::write(
-        folder.join("analysis.hlebox"),
-        Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs }
-            .save(Level::Everything)?,
-    )?;
-    fs::write(folder.join("methods.txt"), methods(analysis))?;
-    analysis.write_tsv(
-        spec.model.adjustment.unwrap_or_default(),
-        Names::SafeInSpreadsheets,
-        File::create(folder.join("results.tsv"))?,
-    )?;
+    let contents = Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs };
+    delivery.add_file("analysis.hlebox", contents.save(Level::Everything)?);
+    delivery.add_file("methods.txt", methods(analysis));
+    let mut table = Vec::new();
+    analysis.write_tsv(spec.model.adjustment.unwrap_or_default(), Names::SafeInSpreadsheets, &mut table)?;
+    delivery.add_file("results.tsv", table);
     for (index, report) in analysis.reports.iter().enumerate() {
         let prefix = if report.contrasts > 1 { format!("contrast-{}-", index + 1) } else { String::new() };
         for (name, chart) in plot::standard_charts(report) {
-            write_chart(folder, &format!("{prefix}{name}"), &*chart.picture(report))?;
+            delivery.add_chart(&format!("{prefix}{name}"), &*chart.picture(report));
         }
     }
     Ok(())

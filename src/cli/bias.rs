@@ -30,7 +30,8 @@ impl Calibrate {
             .bias
             .as_ref()
             .context("no file gives the mocks' known composition. Name it with --mock FILE.")?;
-        self.output.show(&calibration::efficiencies(&study, bias, self.confidence, self.seed))
+        let exhibit = calibration::efficiencies(&study, bias, self.confidence, self.seed);
+        self.output.start("calibrate", self.input.paths()).show(&exhibit)
     }
 }
 
@@ -49,6 +50,7 @@ impl Scales {
     pub fn run(self) -> Result<()> {
         let (study, spec) = self.job.load()?;
         let prepared = only_contrast(&study, &spec).map_err(with_option)?;
-        self.output.show(&scales::side_by_side(&study, &spec, &prepared.outline.contrast, &self.feature)?)
+        let exhibit = scales::side_by_side(&study, &spec, &prepared.outline.contrast, &self.feature)?;
+        self.output.start("scales", self.job.paths()).show(&exhibit)
     }
 }

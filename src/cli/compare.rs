@@ -55,7 +55,7 @@ impl Compare {
                 Err(error) => comparison.pass_over(&error.to_string()),
             }
         }
-        self.output.show(&comparison.exhibit())
+        self.output.start("compare", self.job.paths()).show(&comparison.exhibit())
     }
 }
 
@@ -88,6 +88,7 @@ impl Rediscover {
         let rediscovery =
             Rediscovery::new(&study, &spec, Subsets { callers, sizes: self.sizes, runs: self.runs })
                 .map_err(with_option)?;
-        self.output.show(&conduct(&Experiment::Rediscovery(rediscovery.into())))
+        let exhibit = conduct(&Experiment::Rediscovery(rediscovery.into()));
+        self.output.start("rediscover", self.job.paths()).show(&exhibit)
     }
 }

@@ -34,13 +34,18 @@ impl Diversity {
     pub fn run(self) -> Result<()> {
         let (study, spec) = self.job.load()?;
         let community = community(&study, &spec).map_err(with_option)?;
-        let beta = Beta::new(&study, community.clone(), &self.metrics, self.colour.as_deref(), spec.seed)?;
+        let beta = Beta::new(&study, community.clone(), &self.metrics, self.colour.as_deref(), spec.seed)
+            .map_err(with_option)?;
         let mut exhibits = vec![alpha(&study, &spec, &community), conduct(&Experiment::Beta(beta.into()))];
         if !self.no_auc {
             exhibits.push(conduct(&Experiment::Separability(Separability::new(community)?)));
         }
-        exhibits.iter().try_for_each(|exhibit| self.output.save(exhibit))?;
-        self.output.to_folder(|_| self.output.save(&composition(&study, &spec, None)?))?;
+        let mut delivery = self.output.start("diversity", self.job.paths());
+        exhibits.iter().try_for_each(|exhibit| delivery.add_exhibit(exhibit))?;
+        if delivery.wants_files() {
+            delivery.add_exhibit(&composition(&study, &spec, None)?)?;
+        }
+        delivery.commit()?;
         let rows = exhibits.iter().flat_map(|exhibit| exhibit.sheets[0].content.rows.clone());
         Ok(Sheet::new(&exhibits[0].sheets[0].content.columns, rows)
             .write_tsv(Names::Verbatim, io::stdout().lock())?)

@@ -35,9 +35,9 @@ pub struct Input {
     /// What the table's values are
     #[arg(long, value_name = "counts|proportions|percent|other", value_parser = word::<Kind>, help_heading = "Reading")]
     kind: Option<Kind>,
-    /// The table's decimal mark
+    /// The decimal mark, where numbers such as 1,234 leave it open
     #[arg(long, value_name = "point|comma", value_parser = word::<DecimalMark>, help_heading = "Reading")]
-    decimal_mark: Option<DecimalMark>,
+    pub decimal_mark: Option<DecimalMark>,
     /// Match sample IDs exactly, with no repair
     #[arg(long, help_heading = "Reading")]
     exact_ids: bool,
@@ -72,7 +72,7 @@ impl Source for PathSource {
 }
 
 impl Input {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.files
             .iter()
             .chain(self.efficiencies.iter().chain(&self.mock).filter(|path| !self.files.contains(path)))
@@ -121,7 +121,8 @@ impl Input {
         let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
         if let Some(saved) = Saved::among(&sources).map_err(|(name, error)| anyhow!("{name}: {error}"))? {
             let (name, overview) = (sources[0].name().to_owned(), saved.overview(sources[0].name()));
-            let study = saved.study.ok_or(SavedError::NoData).context(name)?;
+            let mut study = saved.study.ok_or(SavedError::NoData).context(name)?;
+            study.metadata.settle_open_columns(self.decimal_mark);
             return Ok(Files { study, overview, sources, saved: Some((saved.manifest, saved.results)) });
         }
         let formats::Reading { study, overview } = formats::read(&sources, &choices);

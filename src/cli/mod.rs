@@ -4,14 +4,16 @@ mod analyze;
 mod bias;
 mod compare;
 mod diversity;
+mod folder;
 mod input;
 mod inspect;
 mod models;
+mod numbers;
 mod output;
 mod settings;
 mod simulate;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -70,7 +72,7 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
 pub fn main() -> ExitCode {
     match run(Arguments::parse()) {
         Err(error) if !is_closed_pipe(&error) => {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
+            say(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -92,12 +94,15 @@ fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
+/// Writes a line to standard error. If nobody reads that any more, the results still matter, so the
+/// run goes on.
+fn say(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
 fn tell(about: &str, note: &Note) {
-    eprintln!(
-        "{}: {}",
-        if note.warning { "warning" } else { "note" },
-        printable(&format!("{about}{}", note.text))
-    );
+    let kind = if note.warning { "warning" } else { "note" };
+    say(&format!("{kind}: {about}{}", note.text));
 }
 
 /// Runs an experiment on the current thread pool.

@@ -1,12 +1,12 @@
 //! Where a command's results go: a table to standard output, and everything to a folder on request.
 
-use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{printable, tell};
+use super::folder::{self, Files};
+use super::{say, tell};
 use crate::exhibit::Exhibit;
 use crate::export::Names;
 use crate::plot::{self, Picture};
@@ -16,48 +16,86 @@ const CHART_WIDTH: f64 = 900.0;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
-    /// Also write every table, and the charts as SVG, to this folder
+    /// Also write every table, and the charts as SVG, to this folder, in place of this command's earlier output there
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }
 
 impl Output {
-    /// Calls `write` with the folder, if there is one.
-    pub fn to_folder(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        let Some(folder) = &self.out else { return Ok(()) };
-        let written = fs::create_dir_all(folder).map_err(Into::into).and_then(|()| write(folder));
-        written.with_context(|| format!("cannot write to {}", folder.display()))
-    }
-
-    /// Tells the finding, and writes the rest to the folder.
-    pub fn save(&self, exhibit: &Exhibit) -> Result<()> {
-        eprintln!("{}", printable(&exhibit.lead));
-        exhibit.notes.iter().for_each(|note| tell("", note));
-        self.to_folder(|folder| {
-            for figure in &exhibit.figures {
-                write_chart(folder, &figure.name, figure.content.picture())?;
-            }
-            for sheet in &exhibit.sheets {
-                sheet.content.write_tsv(
-                    Names::SafeInSpreadsheets,
-                    File::create(folder.join(format!("{}.tsv", sheet.name)))?,
-                )?;
-            }
-            Ok(())
-        })
-    }
-
-    /// As [`Self::save`], with the first table on standard output.
-    pub fn show(&self, exhibit: &Exhibit) -> Result<()> {
-        self.save(exhibit)?;
-        exhibit
-            .sheets
-            .iter()
-            .take(1)
-            .try_for_each(|sheet| Ok(sheet.content.write_tsv(Names::Verbatim, io::stdout().lock())?))
+    /// Starts collecting one run's files. Commands can share a folder, so `command` says whose earlier
+    /// output they replace. The `inputs` are never replaced or removed.
+    pub fn start<'a>(
+        &self,
+        command: &'static str,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Delivery {
+        Delivery {
+            folder: self.out.clone(),
+            command,
+            inputs: inputs.into_iter().cloned().collect(),
+            files: Files::new(),
+        }
     }
 }
 
-pub fn write_chart(folder: &Path, name: &str, picture: &dyn Picture) -> io::Result<()> {
-    fs::write(folder.join(format!("{name}.svg")), plot::svg(picture, CHART_WIDTH))
+/// The files of one run. Nothing reaches the disk before [`Self::commit`], so a run that fails on the
+/// way leaves the folder as it was.
+#[must_use]
+pub struct Delivery {
+    folder: Option<PathBuf>,
+    command: &'static str,
+    inputs: Vec<PathBuf>,
+    files: Files,
+}
+
+impl Delivery {
+    /// Whether `--out` was given. Without it, a command need not make its files.
+    pub fn wants_files(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    pub fn add_file(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.files.insert(name.to_owned(), bytes.into());
+    }
+
+    pub fn add_chart(&mut self, name: &str, picture: &dyn Picture) {
+        self.add_file(&format!("{name}.svg"), plot::svg(picture, CHART_WIDTH));
+    }
+
+    /// Tells the finding on standard error, and adds its charts and tables to the files.
+    pub fn add_exhibit(&mut self, exhibit: &Exhibit) -> Result<()> {
+        say(&exhibit.lead);
+        exhibit.notes.iter().for_each(|note| tell("", note));
+        if !self.wants_files() {
+            return Ok(());
+        }
+        for figure in &exhibit.figures {
+            self.add_chart(&figure.name, figure.content.picture());
+        }
+        for sheet in &exhibit.sheets {
+            let mut bytes = Vec::new();
+            sheet.content.write_tsv(Names::SafeInSpreadsheets, &mut bytes)?;
+            self.add_file(&format!("{}.tsv", sheet.name), bytes);
+        }
+        Ok(())
+    }
+
+    /// Writes all the files to the folder, or none of them.
+    pub fn commit(self) -> Result<()> {
+        let Some(path) = &self.folder else { return Ok(()) };
+        let notes = folder::commit(path, self.command, &self.inputs, &self.files)
+            .with_context(|| format!("nothing was written to {}", path.display()))?;
+        notes.iter().for_each(|note| tell("", note));
+        Ok(())
+    }
+
+    /// Ends a command whose whole result is one exhibit. Its first table goes to standard output.
+    pub fn show(mut self, exhibit: &Exhibit) -> Result<()> {
+        self.add_exhibit(exhibit)?;
+        self.commit()?;
+        if let Some(sheet) = exhibit.sheets.first() {
+            sheet.content.write_tsv(Names::Verbatim, io::stdout().lock())?;
+        }
+        Ok(())
+    }
 }

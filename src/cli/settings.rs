@@ -1,5 +1,7 @@
 //! The options that make a [`Spec`].
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::input::{Files, Input};
@@ -10,7 +12,7 @@ use crate::formats::SharedSource;
 use crate::numeric::text::some_of;
 use crate::prepare::{Design, PrepareError, Rarefy, Recipe, Scale, Units};
 use crate::saved::{Manifest, Results};
-use crate::study::{Note, Rank, Study};
+use crate::study::{Note, Rank, Study, numbers};
 
 /// Files and settings.
 #[derive(clap::Args)]
@@ -35,6 +37,11 @@ pub struct Loaded {
 }
 
 impl Job {
+    /// The files that the job reads.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.paths()
+    }
+
     /// As [`Self::open`], for a command that needs only the study and the settings.
     pub fn load(&self) -> Result<(Study, Spec)> {
         self.open().map(|loaded| (loaded.study, loaded.spec))
@@ -65,6 +72,12 @@ impl Job {
         let base = saved.as_ref().and_then(|(manifest, _)| manifest.spec.clone()).unwrap_or_default();
         let mut spec = self.model.apply(self.settings.clone().apply(base));
         spec.recipe.design = self.design.clone().apply(spec.recipe.design);
+        if let (Some(spike), Some(mark)) = (&mut spec.recipe.spike, self.input.decimal_mark) {
+            *spike = numbers::unambiguous(spike, mark);
+        }
+        // A command that has no use for some setting would otherwise accept any number in it.
+        spec.check()?;
+        spec.recipe.check()?;
         Ok(Loaded { study, spec, sources, saved })
     }
 }
@@ -90,6 +103,9 @@ pub fn with_option(error: PrepareError) -> anyhow::Error {
         PrepareError::NoDenominator => " Use --denominator FEATURE.".to_owned(),
         PrepareError::SeveralContrasts => " Use --test LEVEL.".to_owned(),
         PrepareError::NoLoad => " Use --load COLUMN.".to_owned(),
+        PrepareError::OpenNumber(numbers::OpenNumber::InColumn { .. }) => {
+            " Use --decimal-mark point|comma.".to_owned()
+        }
         _ => String::new(),
     };
     anyhow!("{error}{remedy}")
@@ -174,7 +190,7 @@ struct Settings {
     #[arg(long, value_name = "FEATURE")]
     denominator: Option<String>,
     /// The denominator's known abundance, for a spike-in
-    #[arg(long, value_name = "NUMBER|COLUMN")]
+    #[arg(long, value_name = "NUMBER|COLUMN", value_parser = super::numbers::spike)]
     spike: Option<String>,
     /// The column of measured total loads, for the scale load
     #[arg(long, value_name = "COLUMN")]

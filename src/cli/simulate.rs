@@ -87,7 +87,7 @@ impl Simulate {
                 let (study, spec) = job.load()?;
                 let power = Power::new(&study, &spec, Planting { sizes, fold, markers, runs })
                     .map_err(with_option)?;
-                output.show(&conduct(&Experiment::Power(power)))
+                output.start("simulate-power", job.paths()).show(&conduct(&Experiment::Power(power)))
             }
         }
     }
@@ -103,6 +103,7 @@ impl Common {
         if seconds > LONG {
             tell("", &Note::warning(format!("This will take about {}.", duration(seconds))));
         }
-        self.output.show(&conduct(&Experiment::Simulation(simulation)))
+        let command = if markers.is_some() { "simulate-markers" } else { "simulate-null" };
+        self.output.start(command, []).show(&conduct(&Experiment::Simulation(simulation)))
     }
 }

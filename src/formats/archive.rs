@@ -1,9 +1,10 @@
 //! Zip files: QIIME 2 artifacts, workbooks, and plain archives of other files.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
+use super::limits::Allowance;
 use super::part::{Input, Item};
 use super::{MemorySource, ReadError, limits, workbook};
 
@@ -29,9 +30,9 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
         // The workbook reader stops at the last cell, so it would miss a failed checksum.
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
-            std::io::copy(&mut limits::Capped::new(entry, limits::HELD_BYTES), &mut std::io::sink())?;
+            io::copy(&mut limits::Capped::new(entry, limits::HELD_BYTES), &mut io::sink())?;
         }
-        return workbook::read(&bytes);
+        return workbook::read(&bytes, &input.allowance);
     }
     if has("word/document.xml") {
         return Err(ReadError::Foreign(
@@ -62,27 +63,35 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
             within: Some(item.within.map_or_else(|| name.clone(), |inner| format!("{name}: {inner}"))),
             ..item
         };
-        all.extend(unpack(&mut archive, &name, input)?.into_iter().map(within));
+        let items = unpack(&mut archive, &name, input)?;
+        let is_too_large = items.iter().any(|item| matches!(item.content, Err(ReadError::TooLarge(_))));
+        all.extend(items.into_iter().map(within));
+        // The entries share their limits, so the rest would be unpacked only to be refused too.
+        if is_too_large {
+            break;
+        }
     }
     if all.is_empty() { Err(ReadError::Empty) } else { Ok(all) }
 }
 
-fn entry(archive: &mut Archive, name: &str) -> Result<Vec<u8>, ReadError> {
+fn entry(archive: &mut Archive, name: &str, allowance: &Allowance) -> Result<Vec<u8>, ReadError> {
     let entry = archive.by_name(name).map_err(damaged)?;
     // An entry may unpack to more than it declares.
-    let (declared, mut bytes) = (entry.size(), Vec::new());
-    limits::HELD_BYTES.check(declared)?;
+    let declared = entry.size();
+    allowance.held_bytes.add(declared)?;
+    let mut bytes = Vec::with_capacity(declared as usize);
     entry.take(declared + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 == declared { Ok(bytes) } else { Err(damaged("an entry has the wrong size")) }
 }
 
 fn unpack(archive: &mut Archive, name: &str, input: &Input) -> Result<Vec<Item>, ReadError> {
-    Ok(Input { source: MemorySource::shared(name, entry(archive, name)?), depth: input.depth + 1 }.items())
+    let bytes = entry(archive, name, &input.allowance)?;
+    Ok(input.inner(MemorySource::shared(name, bytes)).items())
 }
 
 fn unsupported_artifact(archive: &mut Archive, root: &str) -> ReadError {
-    let description = entry(archive, &format!("{root}/metadata.yaml")).unwrap_or_default();
-    let description = String::from_utf8_lossy(&description);
+    let yaml = archive.by_name(&format!("{root}/metadata.yaml")).ok();
+    let description = yaml.and_then(|yaml| io::read_to_string(yaml.take(1 << 16)).ok()).unwrap_or_default();
     let kind = description.lines().find_map(|line| line.strip_prefix("type:")).unwrap_or("unknown").trim();
     ReadError::Foreign(format!(
         "a QIIME 2 artifact of type {kind}. Use a FeatureTable, a FeatureData[Taxonomy] or a Phylogeny"

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::study::Kind;
+pub use crate::study::numbers::DecimalMark;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -25,14 +26,6 @@ pub enum Role {
 pub enum Axis {
     Rows,
     Columns,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum DecimalMark {
-    Point,
-    Comma,
 }
 
 /// Whatever is not given here is guessed. Parts are named as in the overview.

@@ -1,4 +1,4 @@
-//! Bytes as UTF-8, in one pass: chardetng's guess into encoding_rs's decoder.
+//! The one place where a file's bytes become text. Every text format is told and read from its result.
 
 use std::io::{self, Cursor, Read};
 
@@ -6,37 +6,41 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The guess rests on this much, from where the text stops being ASCII.
-const EVIDENCE: usize = 1 << 16;
+use crate::numeric::text::some_of;
+use crate::study::Note;
 
-pub struct Decoded {
-    bytes: Box<dyn Read>,
-    /// ASCII reads the same in every encoding that is guessed, so the guess waits for something else.
-    is_ascii_so_far: bool,
+/// How much of a file's start is looked at for its encoding.
+const START_BYTES: u64 = 1 << 20;
+/// chardetng skips ASCII quickly and is slow from there on, so it gets only this much more.
+const WEIGHED_BYTES: usize = 1 << 16;
+
+/// A stream of valid UTF-8, without a byte-order mark.
+pub type Text = Box<dyn Read>;
+
+/// chardetng names the encoding, and encoding_rs decodes it.
+pub fn decode(mut bytes: Box<dyn Read>) -> io::Result<Text> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+    let weighed = start.len().min(Encoding::ascii_valid_up_to(&start) + WEIGHED_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&start[..weighed], false);
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding(Some(detector.guess(None, Utf8Detection::Allow)))
+        .bom_override(true)
+        .strip_bom(true)
+        .build_with_buffer(Cursor::new(start).chain(bytes), vec![0; 1 << 16])?;
+    Ok(Box::new(text))
 }
 
-impl Decoded {
-    pub fn new(bytes: Box<dyn Read>) -> Self {
-        Self { bytes, is_ascii_so_far: true }
-    }
-}
-
-impl Read for Decoded {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.bytes.read(buffer)?;
-        // Unlike `is_ascii`, this uses SIMD in a browser.
-        if !self.is_ascii_so_far || buffer[..length].iter().fold(0, |all, byte| all | byte).is_ascii() {
-            return Ok(length);
-        }
-        let (mut ahead, mut rest) =
-            (buffer[..length].to_vec(), std::mem::replace(&mut self.bytes, Box::new(io::empty())));
-        rest.by_ref().take(EVIDENCE as u64).read_to_end(&mut ahead)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&ahead[..ahead.len().min(Encoding::ascii_valid_up_to(&ahead) + EVIDENCE)], false);
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(Some(detector.guess(None, Utf8Detection::Allow))).bom_override(true).strip_bom(true);
-        self.bytes = Box::new(decoder.build_with_buffer(Cursor::new(ahead).chain(rest), vec![0; 1 << 16])?);
-        self.is_ascii_so_far = false;
-        self.bytes.read(buffer)
-    }
+/// A warning that names the cells in which the decoder had to replace a letter. That happens when a
+/// file mixes encodings, or shows its own only after the start.
+pub fn undecoded<'a>(cells: impl Iterator<Item = &'a String>) -> Option<Note> {
+    let spoilt: Vec<&String> =
+        cells.filter(|cell| !cell.is_ascii() && cell.contains(char::REPLACEMENT_CHARACTER)).collect();
+    (!spoilt.is_empty()).then(|| {
+        Note::warning(format!(
+            "Some letters could not be read, in: {}. Save the file as UTF-8 to keep them.",
+            some_of(&spoilt)
+        ))
+    })
 }

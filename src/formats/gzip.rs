@@ -30,8 +30,7 @@ impl Source for Unpacked {
 
 pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     start.starts_with(b"\x1F\x8B").then(|| {
-        let mut items =
-            Input { source: Rc::new(Unpacked(input.source.clone())), depth: input.depth + 1 }.items();
+        let mut items = input.inner(Rc::new(Unpacked(input.source.clone()))).items();
         items.iter_mut().filter(|item| item.content.is_ok()).for_each(|item| item.format += ", gzip");
         Ok(items)
     })

@@ -1,5 +1,6 @@
 //! How much is read before refusing. Each limit is far above real studies.
 
+use std::cell::Cell;
 use std::io::{self, Read};
 
 use super::ReadError;
@@ -28,10 +29,14 @@ pub const SAMPLES: Limit = Limit { most: 200_000, unit: "samples" };
 pub const ROWS: Limit = Limit { most: FEATURES.most, unit: "rows" };
 pub const COLUMNS: Limit = Limit { most: FEATURES.most + 100, unit: "columns" };
 /// A tab has 4 GB to address, and holds each value several times over.
-pub const VALUES: Limit = Limit {
-    most: if cfg!(target_arch = "wasm32") { 25_000_000 } else { u64::MAX },
+pub const VALUES_IN_A_TAB: Limit = Limit {
+    most: 25_000_000,
     unit: "values that are not zero in a browser tab (the hlebox command takes more)",
 };
+/// The command takes more values than a tab, but only in proportion to the file's size on disk. Packed
+/// counts take a byte or more for each value, so only rows that repeat each other come near this.
+const VALUES_PER_BYTE: u64 = 5;
+pub const TEXT_BYTES: Limit = Limit { most: 500_000_000, unit: "bytes of names and other text" };
 pub const MOCK_TAXA: Limit = Limit { most: 150, unit: "taxa in the mock communities" };
 pub const TEXT_CELLS: Limit = Limit { most: 30_000_000, unit: "cells of metadata or taxonomy" };
 
@@ -42,6 +47,69 @@ impl Limit {
         } else {
             Err(ReadError::TooLarge(self))
         }
+    }
+}
+
+/// What one of the user's files may put in memory. All its sheets and entries draw on the same
+/// allowance, so a small archive cannot multiply a limit by holding many files.
+pub(super) struct Allowance {
+    pub values: Tally,
+    pub held_bytes: Tally,
+    pub sheet_cells: Tally,
+    pub tree_nodes: Tally,
+    text_cells: Tally,
+    text_bytes: Tally,
+}
+
+impl Allowance {
+    pub fn for_file_of(bytes: u64) -> Self {
+        let values = if cfg!(target_arch = "wasm32") {
+            VALUES_IN_A_TAB
+        } else {
+            Limit {
+                most: VALUES_IN_A_TAB.most.max(bytes.saturating_mul(VALUES_PER_BYTE)),
+                unit: "values that are not zero in a packed file of this size (unpacked, it may have more)",
+            }
+        };
+        Self {
+            values: Tally::new(values),
+            held_bytes: Tally::new(HELD_BYTES),
+            sheet_cells: Tally::new(SHEET_CELLS),
+            tree_nodes: Tally::new(TREE_NODES),
+            text_cells: Tally::new(TEXT_CELLS),
+            text_bytes: Tally::new(TEXT_BYTES),
+        }
+    }
+
+    /// Counts cells that are kept as text. Each takes memory even if it is empty.
+    pub fn add_text(&self, cells: usize, bytes: usize) -> Result<(), ReadError> {
+        self.text_cells.add(cells as u64)?;
+        self.text_bytes.add(bytes as u64)
+    }
+
+    pub fn add_texts<'a>(&self, cells: impl IntoIterator<Item = &'a String>) -> Result<(), ReadError> {
+        cells.into_iter().try_for_each(|cell| self.add_text(1, cell.len()))
+    }
+}
+
+/// A running total that may not pass its limit.
+pub(super) struct Tally {
+    pub limit: Limit,
+    total: Cell<u64>,
+}
+
+impl Tally {
+    fn new(limit: Limit) -> Self {
+        Self { limit, total: Cell::new(0) }
+    }
+
+    pub fn add(&self, amount: u64) -> Result<(), ReadError> {
+        self.total.set(self.total.get().saturating_add(amount));
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<(), ReadError> {
+        self.limit.check(self.total.get())
     }
 }
 

@@ -1,5 +1,6 @@
 //! A table of numbers as its file laid it out, and its way to features by samples.
 
+use super::decoded::undecoded;
 use super::error::Place;
 use super::grid::headings;
 use super::{Axis, ReadError, limits};
@@ -88,7 +89,10 @@ impl Matrix {
     /// # Errors
     /// Fails on a missing ID or a repeated sample.
     pub fn orient(self, samples_in: Axis, notes: &mut Vec<Note>) -> Result<Oriented, ReadError> {
-        limits::VALUES.check(self.values.values().len())?;
+        let sides = [&self.rows, &self.columns];
+        notes.extend(undecoded(sides.iter().flat_map(|side| {
+            side.ids.iter().chain(side.annotations.iter().flat_map(|annotation| &annotation.cells))
+        })));
         let (features, samples, values, across) = match samples_in {
             Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
             Axis::Rows => (self.columns, self.rows, self.values.into_transposed(), Axis::Columns),

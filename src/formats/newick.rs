@@ -1,20 +1,19 @@
 //! Newick trees. Labels are kept as written: an underscore stays one, as it does in feature tables.
 
-use std::io::Read;
-
-use super::ReadError;
-use super::decoded::Decoded;
-use super::limits::{self, Capped};
-use super::part::{Content, Input, Item, text_start};
+use super::decoded::Text;
+use super::part::{Content, Input, Item};
+use super::{ReadError, limits};
 use crate::study::{Node, Tree};
 
-pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
-    let start = text_start(start);
+pub fn open(input: &Input, start: &[u8], text: &mut Text) -> Option<Result<Vec<Item>, ReadError>> {
+    let start = start.trim_ascii_start();
     let is_tree = start.starts_with(b"[&") || (start.starts_with(b"(") && !start.contains(&b'\t'));
     is_tree.then(|| {
-        let mut text = String::new();
-        Capped::new(Decoded::new(input.source.open()?), limits::HELD_BYTES).read_to_string(&mut text)?;
-        Ok(vec![Item::new("Newick", Content::Tree(parse(&text)?))])
+        let text = String::from_utf8(input.hold(text)?).expect("the file was decoded");
+        let tree = parse(&text)?;
+        input.allowance.tree_nodes.add(tree.nodes().len() as u64)?;
+        input.allowance.add_text(0, tree.nodes().iter().map(|node| node.name.len()).sum())?;
+        Ok(vec![Item::new("Newick", Content::Tree(tree))])
     })
 }
 

@@ -68,6 +68,8 @@ pub struct ColumnSummary {
     pub distinct: usize,
     pub numeric: bool,
     pub is_load: bool,
+    /// The question that is asked if the column is used as numbers while its decimal mark is open.
+    pub decimal_question: Option<String>,
     /// Empty if there are too many to list.
     pub groups: Vec<GroupSummary>,
     pub default_reference: Option<String>,
@@ -176,6 +178,7 @@ impl ColumnSummary {
             distinct: column.labels.len(),
             numeric: column.numbers().is_some(),
             is_load: column.is_load(),
+            decimal_question: column.check_decimal_mark().err().map(|open| open.to_string()),
             groups: listed.iter().zip(0..).map(group).collect(),
             default_reference: (!listed.is_empty())
                 .then(|| listed[column.default_reference() as usize].clone()),

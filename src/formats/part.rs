@@ -1,26 +1,25 @@
 //! Telling formats apart by their first bytes, never by a file's name.
 
-use std::io::Read;
+use std::io::{self, Cursor, Read};
+use std::rc::Rc;
 
+use super::decoded::{Text, decode};
 use super::grid::Grid;
+use super::limits::Allowance;
 use super::matrix::Matrix;
 use super::{ReadError, SharedSource, archive, biom, delimited, gzip, limits, newick, workbook};
 use crate::study::Tree;
 
 /// Takes a file and its first bytes. Gives None if the file is of another format.
-type Format = fn(&Input, &[u8]) -> Option<Result<Vec<Item>, ReadError>>;
+type BinaryFormat = fn(&Input, &[u8]) -> Option<Result<Vec<Item>, ReadError>>;
+/// The same for a file that has been decoded: it takes the start of the text, and then all of it.
+type TextFormat = fn(&Input, &[u8], &mut Text) -> Option<Result<Vec<Item>, ReadError>>;
 
-/// Delimited text has no signature, so it comes last and takes whatever is left.
-const FORMATS: [Format; 8] = [
-    gzip::open,
-    archive::open,
-    workbook::open_legacy,
-    biom::open_hdf5,
-    biom::open_json,
-    newick::open,
-    refuse_foreign,
-    delimited::open,
-];
+const BINARY_FORMATS: [BinaryFormat; 5] =
+    [gzip::open, archive::open, workbook::open_legacy, biom::open_hdf5, refuse_foreign];
+/// Delimited text has no signature, so it is not listed, and takes whatever is left.
+const TEXT_FORMATS: [TextFormat; 3] =
+    [biom::open_json, newick::open, |input, start, _| refuse_foreign(input, start)];
 
 /// Files that people drop by mistake, and what to do instead.
 const FOREIGN: [(&[u8], &str); 9] = [
@@ -71,6 +70,7 @@ pub struct Part {
 pub struct Input {
     pub source: SharedSource,
     pub depth: u32,
+    pub allowance: Rc<Allowance>,
 }
 
 impl Input {
@@ -78,9 +78,13 @@ impl Input {
         let recognise = || {
             limits::FILE_BYTES.check(self.source.size())?;
             limits::NESTING.check(self.depth)?;
-            let mut start = Vec::new();
-            self.source.open()?.take(1024).read_to_end(&mut start)?;
-            FORMATS.iter().find_map(|format| format(self, &start)).unwrap_or(Err(ReadError::Binary))
+            let (start, bytes) = peek(self.source.open()?)?;
+            if let Some(items) = BINARY_FORMATS.iter().find_map(|format| format(self, &start)) {
+                return items;
+            }
+            let (start, mut text) = peek(decode(bytes)?)?;
+            let items = TEXT_FORMATS.iter().find_map(|format| format(self, &start, &mut text));
+            items.unwrap_or_else(|| delimited::read(self, text))
         };
         recognise()
             .unwrap_or_else(|error| vec![Item { within: None, format: String::new(), content: Err(error) }])
@@ -88,10 +92,20 @@ impl Input {
 
     /// The whole file, for formats that cannot be streamed.
     pub fn bytes(&self) -> Result<Vec<u8>, ReadError> {
+        self.hold(self.source.open()?)
+    }
+
+    /// All that a stream of this file holds, as bytes or as text.
+    pub fn hold(&self, stream: impl Read) -> Result<Vec<u8>, ReadError> {
         limits::HELD_BYTES.check(self.source.size())?;
         let mut bytes = Vec::with_capacity(self.source.size() as usize);
-        limits::Capped::new(self.source.open()?, limits::HELD_BYTES).read_to_end(&mut bytes)?;
+        limits::Capped::new(stream, limits::HELD_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// A file that is packed in this one.
+    pub fn inner(&self, source: SharedSource) -> Self {
+        Self { source, depth: self.depth + 1, allowance: self.allowance.clone() }
     }
 }
 
@@ -101,12 +115,15 @@ pub fn open(source: &SharedSource) -> Vec<Part> {
         let name = within.map_or_else(|| file.to_owned(), |within| format!("{file}: {within}"));
         Part { name, file: file.to_owned(), format, batch: source.batch(), content }
     };
-    Input { source: source.clone(), depth: 0 }.items().into_iter().map(part).collect()
+    let allowance = Rc::new(Allowance::for_file_of(source.size()));
+    Input { source: source.clone(), depth: 0, allowance }.items().into_iter().map(part).collect()
 }
 
-/// The first bytes of text, past any byte-order mark and spaces.
-pub fn text_start(start: &[u8]) -> &[u8] {
-    start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start).trim_ascii_start()
+/// The first bytes of a stream, and the stream with those bytes put back.
+fn peek(mut stream: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+    let mut start = Vec::new();
+    stream.by_ref().take(1024).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
 fn refuse_foreign(_: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {

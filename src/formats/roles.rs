@@ -89,7 +89,7 @@ fn is_taxonomy(grid: &Grid) -> bool {
     let is_lineage = |cell: &str| {
         cell.contains([';', '|']) && (lineage::has_rank_prefix(cell) || cell.starts_with("Bacteria"))
     };
-    let with_lineage = grid.head.iter().filter(|row| is_lineage(&row.text(1))).count();
+    let with_lineage = grid.head.iter().filter(|row| is_lineage(row.text(1))).count();
     let is_about_samples = grid.header.iter().any(|heading| headings::is_sample_id(heading));
     let has_lineage_column =
         grid.header.iter().skip(1).any(|heading| headings::is_lineage(heading)) && grid.header.len() <= 6;

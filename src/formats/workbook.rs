@@ -1,28 +1,34 @@
 //! Spreadsheets. Each sheet becomes a grid of text, and from there is read like any other.
 
 use std::io::Cursor;
+use std::rc::Rc;
 
 use calamine::{Data, DataRef, Reader, SheetType, Sheets, open_workbook_auto_from_rs};
 
+use super::ReadError;
 use super::grid::{BYTES_PER_CELL, Grid, Row, Rows};
+use super::limits::Allowance;
 use super::part::{Content, Input, Item};
-use super::{ReadError, limits};
 
 /// Excel's format before 2007, which is no zip archive.
 pub fn open_legacy(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
-    start.starts_with(b"\xD0\xCF\x11\xE0").then(|| read(&input.bytes()?))
+    start.starts_with(b"\xD0\xCF\x11\xE0").then(|| read(&input.bytes()?, &input.allowance))
 }
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Item>, ReadError> {
+pub fn read(bytes: &[u8], allowance: &Rc<Allowance>) -> Result<Vec<Item>, ReadError> {
     let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
-    let (mut items, mut cells) = (Vec::new(), 0);
+    let mut items = Vec::new();
     for name in names {
-        let sheet = read_sheet(&mut workbook, &name, cells)?;
-        let size = sheet.cells - std::mem::replace(&mut cells, sheet.cells);
+        let sheet = read_sheet(&mut workbook, &name, allowance)?;
         if !sheet.rows.is_empty() {
-            let grid = Grid::new(Box::new(sheet.rows.into_iter()), size * BYTES_PER_CELL, false);
+            let grid = Grid::new(
+                Box::new(sheet.rows.into_iter()),
+                sheet.cells * BYTES_PER_CELL,
+                false,
+                allowance.clone(),
+            );
             items.push(Item {
                 within: Some(name),
                 format: "worksheet".into(),
@@ -38,14 +44,19 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Item>, ReadError> {
     Ok(items)
 }
 
-struct Sheet {
+struct Sheet<'a> {
     rows: Vec<Row>,
-    /// In this sheet and those before it, with the gaps between cells.
+    /// With the gaps between cells.
     cells: u64,
+    allowance: &'a Allowance,
 }
 
-fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str, cells: u64) -> Result<Sheet, ReadError> {
-    let mut sheet = Sheet { rows: Vec::new(), cells };
+fn read_sheet<'a>(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+    allowance: &'a Allowance,
+) -> Result<Sheet<'a>, ReadError> {
+    let mut sheet = Sheet { rows: Vec::new(), cells: 0, allowance };
     if let Sheets::Xlsx(workbook) = workbook {
         // Cell by cell, since one stray cell in the far corner would make a dense range enormous.
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
@@ -64,15 +75,15 @@ fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str, cells: u64) -> R
     }
     // A sheet has no ragged rows, only empty cells.
     let width = super::grid::commonest(sheet.rows.iter().map(|row| row.cells.len()));
-    limits::SHEET_CELLS.check(sheet.rows.len() as u64 * width as u64)?;
     let width = width.max(sheet.rows.first().map_or(0, |row| row.cells.len()).min(2 * width));
     for row in &mut sheet.rows {
+        allowance.sheet_cells.add(width.saturating_sub(row.cells.len()) as u64)?;
         (row.cells.len()..width).for_each(|_| row.cells.push_field(b""));
     }
     Ok(sheet)
 }
 
-impl Sheet {
+impl Sheet<'_> {
     fn push_value(&mut self, at: (u32, u32), value: &Data) -> Result<(), ReadError> {
         match value {
             Data::Float(number) => {
@@ -105,7 +116,9 @@ impl Sheet {
             .checked_sub(cells.len())
             .ok_or_else(|| damaged("its cells are out of order"))?;
         self.cells += gap as u64 + 1;
-        limits::SHEET_CELLS.check(self.cells)?;
+        self.allowance.sheet_cells.add(gap as u64 + 1)?;
+        // A workbook stores a repeated text once, but each cell gets its own copy here.
+        self.allowance.held_bytes.add(text.len() as u64)?;
         (0..gap).for_each(|_| cells.push_field(b""));
         cells.push_field(text.as_bytes());
         Ok(())

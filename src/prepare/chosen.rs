@@ -3,7 +3,7 @@
 use super::composition::Composition;
 use super::contrasts::column;
 use super::depth::Levelling;
-use super::design::Arrangement;
+use super::design::{Arrangement, is_binned};
 use super::scaling::Scaling;
 use super::selection::Selection;
 use super::{Contrast, Design, PrepareError, Recipe, ranks};
@@ -36,7 +36,15 @@ impl<'a> Chosen<'a> {
         selection.retain("have no reads", &[], |member| signed || sizes[member.sample] > 0.0)?;
         scaling.admit(&mut selection)?;
         for name in &recipe.design.strata {
-            selection.require(column(&study.metadata, name)?)?;
+            let column = column(&study.metadata, name)?;
+            selection.require(column)?;
+            // A model takes a measurement as numbers. Strata need numbers only to cut them into bins.
+            let is_model_term = !design.strata.contains(name);
+            if column.measurements().is_some()
+                && (is_model_term || is_binned(&selection, column, design.bins))
+            {
+                selection.require_numbers(column)?;
+            }
         }
         let arrangement = Arrangement::new(&mut selection, design, seed)?;
         arrangement.settle(&mut selection)?;

@@ -204,12 +204,17 @@ impl<'a> Arrangement<'a> {
     }
 }
 
+/// Whether a measurement has too many values among the members for each to be a stratum.
+pub(super) fn is_binned(selection: &Selection, column: &Column, bins: u32) -> bool {
+    let code = |member: &Member| column.codes[member.sample].unwrap_or(0) as usize;
+    bins > 0 && groups_by(&selection.members, code).len() > MOST_UNBINNED
+}
+
 /// Splits the members' strata further by one column.
 fn stratify(selection: &mut Selection, column: &Column, bins: u32) {
     let code = |member: &Member| column.codes[member.sample].unwrap_or(0) as usize;
-    let is_binned = bins > 0 && groups_by(&selection.members, code).len() > MOST_UNBINNED;
     let mut level_of: Vec<usize> = (0..column.labels.len()).collect();
-    if let Some(numbers) = column.measurements().filter(|_| is_binned) {
+    if let Some(numbers) = column.measurements().filter(|_| is_binned(selection, column, bins)) {
         let values =
             Sorted::new(&selection.members.iter().map(|member| numbers[code(member)]).collect::<Vec<_>>());
         let mut edges: Vec<f64> =

@@ -2,6 +2,7 @@
 
 use super::Kinship;
 use crate::numeric::text::{counted, grouped, some_of};
+use crate::study::numbers::OpenNumber;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PrepareError {
@@ -65,6 +66,8 @@ pub enum PrepareError {
     TooManySamples { samples: usize, most: usize },
     #[error("{method} {reason}")]
     Unsuited { method: &'static str, reason: String },
+    #[error(transparent)]
+    OpenNumber(#[from] OpenNumber),
     #[error("A setting is out of range: {0}.")]
     OutOfRange(&'static str),
 }

@@ -187,8 +187,10 @@ pub(super) fn uneven(selection: &Selection, recipe: &Recipe) -> Vec<Uneven> {
             && !column.is_load()
     };
     let columns = selection.study.metadata.columns.iter().filter(is_free);
-    let mut found: Vec<(f64, Uneven)> =
-        columns.filter_map(|column| spread(column, &units)).filter(|(p, _)| *p < 0.05).collect();
+    let mut found: Vec<(f64, Uneven)> = columns
+        .filter_map(|column| spread(&column.without_stray_text(), &units))
+        .filter(|(p, _)| *p < 0.05)
+        .collect();
     found.sort_by(|(p, a), (q, b)| b.can_stratify.cmp(&a.can_stratify).then(p.total_cmp(q)));
     found.into_iter().take(MOST_UNEVEN_SHOWN).map(|(_, uneven)| uneven).collect()
 }

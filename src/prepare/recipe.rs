@@ -107,7 +107,7 @@ impl Default for Recipe {
 }
 
 impl Recipe {
-    pub(super) fn check(&self) -> Result<(), PrepareError> {
+    pub(crate) fn check(&self) -> Result<(), PrepareError> {
         let is_whole =
             !matches!(self.rarefy, Rarefy::Depth(depth) if !(depth >= 1.0 && depth.fract() == 0.0));
         PrepareError::unless([

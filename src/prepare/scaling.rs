@@ -6,7 +6,7 @@ use super::selection::{NamedSamples, Selection};
 use super::values::{LogRatio, Values};
 use super::{Feature, PrepareError, Recipe, Scale};
 use crate::numeric::text::{counted, significant};
-use crate::study::metadata::number;
+use crate::study::numbers::read_typed;
 use crate::study::taxonomy::{Aggregate, is_remainder};
 use crate::study::{Column, Kind, Rank, Sparse, Study};
 
@@ -101,18 +101,16 @@ impl Scaling {
         let denominator = scale.has_denominator().then(|| {
             Denominator::find(study, ranks, recipe.denominator.as_deref().ok_or(PrepareError::NoDenominator)?)
         });
-        let from_column = |column: &Column| {
-            let amount = |sample| column.label(sample).and_then(number).unwrap_or(f64::NAN);
-            ((0..column.codes.len()).map(amount).collect(), column.name.clone())
-        };
+        let from_column =
+            |column: &Column| column.sample_values().map(|values| (values, column.name.clone()));
         let amounts = match (scale, &recipe.load, &recipe.spike) {
-            (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)),
+            (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)?),
             (Scale::Load, None, _) => Some(from_column(
                 study.metadata.columns.iter().find(|column| column.is_load()).ok_or(PrepareError::NoLoad)?,
-            )),
-            (Scale::Reference, _, Some(spike)) => Some(match number(spike) {
+            )?),
+            (Scale::Reference, _, Some(spike)) => Some(match read_typed(spike)? {
                 Some(amount) => (vec![amount; study.table.samples.len()], "known abundance".to_owned()),
-                None => from_column(column(&study.metadata, spike)?),
+                None => from_column(column(&study.metadata, spike)?)?,
             }),
             _ => None,
         };
@@ -126,6 +124,9 @@ impl Scaling {
     /// Leaves out the samples that have no value on this scale.
     pub fn admit(&self, selection: &mut Selection) -> Result<(), PrepareError> {
         if let Some((amounts, name)) = &self.amounts {
+            if let Some(column) = selection.study.metadata.column(name) {
+                selection.require_numbers(column)?;
+            }
             selection
                 .retain(&format!("have no positive {name}"), &[], |member| amounts[member.sample] > 0.0)?;
         }

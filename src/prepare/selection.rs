@@ -114,6 +114,14 @@ impl<'a> Selection<'a> {
         })
     }
 
+    /// Leaves out the members whose cell holds text in place of a number, naming each with its cell.
+    pub fn require_numbers(&mut self, column: &Column) -> Result<(), PrepareError> {
+        let values = column.sample_values()?;
+        self.retain(&format!("have no number for {}", column.name), &[column], |member| {
+            column.codes[member.sample].is_none() || !values[member.sample].is_nan()
+        })
+    }
+
     fn record(&mut self, reason: &str, shown: &[&Column], samples: &[usize]) {
         let name = |&sample: &usize| {
             let (id, labels) =

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Note;
+use super::numbers::{self, Clues, DecimalMark};
 use crate::numeric::text::{says, some_of};
 
 /// More labels than this make a column an identifier or a measurement, not a grouping.
@@ -86,8 +87,10 @@ impl Column {
             notes.push(Note::warning(format!("In column {name}, read {}.", some_of(&merged))));
         }
 
+        let clues = Clues::in_texts(spellings.iter().map(|&(spelling, _)| spelling));
+        let mark = clues.shown().unwrap_or(DecimalMark::Point);
         let mut labels: Vec<(Option<f64>, &str)> =
-            label_of.values().map(|&label| (number(label), label)).collect();
+            label_of.values().map(|&label| (numbers::read(label, mark), label)).collect();
         labels.sort_unstable_by(|a, b| match (a.0, b.0) {
             (Some(x), Some(y)) => x.total_cmp(&y).then(a.1.cmp(b.1)),
             (Some(_), None) => Ordering::Less,
@@ -124,7 +127,7 @@ impl Column {
     /// It has a few labels, most samples share theirs, and at least two labels are shared.
     pub fn can_group(&self) -> bool {
         let sizes = self.sizes();
-        let is_measurement = sizes.len() > 6 && self.labels.iter().all(|label| number(label).is_some());
+        let is_measurement = sizes.len() > 6 && self.numbers().is_some();
         let samples: usize = sizes.iter().sum();
         let is_pairing = sizes.len() > 4 && sizes.iter().all(|&size| size <= 2);
         let shared = sizes.iter().filter(|&&size| size >= 2).count();
@@ -133,11 +136,6 @@ impl Column {
             && !is_pairing
             && shared >= 2
             && 3 * sizes.len() <= 2 * samples
-    }
-
-    /// Each label's value, if all are numbers.
-    pub fn numbers(&self) -> Option<Vec<f64>> {
-        self.labels.iter().map(|label| number(label)).collect()
     }
 
     /// As [`Self::numbers`], unless the heading says that the numbers only name things.
@@ -170,7 +168,12 @@ impl Column {
     }
 
     pub fn code_of(&self, label: &str) -> Option<u32> {
-        find_name(self.labels.iter(), label).map(|index| index as u32)
+        // A label that the file spells `1,000` may be kept as `1000`, and must be found by either.
+        let respelt = |mark| find_name(self.labels.iter(), &numbers::unambiguous(label, mark));
+        let index = find_name(self.labels.iter(), label)
+            .or_else(|| respelt(DecimalMark::Point))
+            .or_else(|| respelt(DecimalMark::Comma));
+        index.map(|index| index as u32)
     }
 
     /// A control-like label, else the first.
@@ -215,12 +218,6 @@ impl Column {
         let controls = self.labels.iter().zip(0..).filter_map(|(label, code)| Some((strength(label)?, code)));
         controls.min().map_or(0, |(_, code)| code)
     }
-}
-
-/// A label's value, if it is a number with a decimal point or comma.
-pub fn number(label: &str) -> Option<f64> {
-    let value = label.parse().or_else(|_| label.replacen(',', ".", 1).parse::<f64>());
-    value.ok().filter(|value| value.is_finite())
 }
 
 /// The usual spellings of a missing value. `None` is not one: it is often a treatment.

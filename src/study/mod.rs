@@ -5,6 +5,8 @@ pub mod lineage;
 pub mod matching;
 pub mod metadata;
 mod note;
+pub mod numbers;
+mod numeric_columns;
 mod sparse;
 mod table;
 pub mod taxonomy;

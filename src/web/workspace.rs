@@ -142,6 +142,9 @@ impl Workspace {
         {
             let overview = saved.overview(self.sources[0].name());
             (self.study, self.saved) = (saved.study, Some((saved.manifest, saved.results)));
+            if let Some(study) = &mut self.study {
+                study.metadata.settle_open_columns(choices.to_rust()?.decimal_mark);
+            }
             return Ok(overview.into_ts()?);
         }
         let reading = formats::read(&self.sources, &choices.to_rust()?);

@@ -81,3 +81,43 @@ fn names_stay_text_in_written_files() {
         assert!(!chart.contains("<img") && !chart.contains('\u{1}'));
     }
 }
+
+#[test]
+fn a_senseless_number_is_refused_in_every_option() {
+    let study = "counts.tsv counts.samples.tsv";
+    for (command, option, out_of_range) in [
+        (format!("analyze {study}"), "bias-factor", "0.5"),
+        (format!("analyze {study}"), "spike", "0"),
+        (format!("analyze {study}"), "confidence", "1"),
+        (format!("analyze {study} --method linda"), "rarefy", "0.5"),
+        (format!("compare {study}"), "min-prevalence", "2"),
+        (format!("diversity {study}"), "gamma", "11"),
+        (format!("simulate power {study}"), "rarefy", "0"),
+        (format!("simulate power {study}"), "fold", "0"),
+        ("simulate markers".to_owned(), "shift", "11"),
+    ] {
+        for value in ["nan", "inf", "-inf", "1e999", "-1", out_of_range] {
+            let words = format!("{command} --{option}={value}");
+            let outcome = hlebox(&fixtures("scipy"), &words);
+            assert!(!outcome.succeeded && outcome.output.is_empty(), "{words}");
+            let names_the_range =
+                ["out of range", "expected a"].iter().any(|text| outcome.notes.contains(text));
+            assert!(names_the_range, "{words}: {}", outcome.notes);
+        }
+    }
+}
+
+#[test]
+fn a_run_goes_on_when_nobody_reads_its_notes() {
+    let words = "analyze counts.tsv counts.samples.tsv";
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = std::process::Command::new(env!("CARGO_BIN_EXE_hlebox"))
+        .current_dir(fixtures("scipy"))
+        .args(words.split(' '))
+        .stderr(writer)
+        .output()
+        .unwrap();
+    assert!(run.status.success());
+    assert_eq!(run.stdout, hlebox(&fixtures("scipy"), words).output.as_bytes());
+}

@@ -126,3 +126,21 @@ fn truncated_binary_files_are_refused_not_half_read() {
         }
     }
 }
+
+#[test]
+fn every_text_format_is_told_after_decoding() {
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let plain = files("sparse.biom tree.nwk");
+    let expected = study(&plain);
+    assert!(expected.tree.is_some());
+    for encode in encodings {
+        let with_mark = |bytes: &[u8]| encode(&format!("\u{FEFF}{}", str::from_utf8(bytes).unwrap()));
+        let encoded: Vec<_> = plain.iter().map(|(name, bytes)| (*name, with_mark(bytes))).collect();
+        assert_eq!(format!("{:?}", study(&encoded)), format!("{expected:?}"));
+        assert!(read(&[("reads", with_mark(b">OTU_1\nACGT\n"))]).overview.errors()[0].contains("FASTA"));
+    }
+}

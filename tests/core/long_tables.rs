@@ -121,3 +121,12 @@ fn a_late_accent_is_decoded() {
         assert_eq!(study(&[("table.tsv", ending_in(line))]).table.features[20_000], "Zoé à côté");
     }
 }
+
+#[test]
+fn a_letter_that_cannot_be_decoded_is_named() {
+    // More than a megabyte of ASCII comes first, so the file passes for UTF-8.
+    let rows: String = (0..100_000).map(|row| format!("G{row}\t0\t0\t7\n")).collect();
+    let reading = read(&[("table.tsv", ending_in(&[rows.as_bytes(), b"Zo\xE9\t1\t2\t3"].concat()))]);
+    let note = &reading.overview.parts[0].notes[0];
+    assert!(note.warning && note.text.contains("in: Zo\u{FFFD}. Save the file as UTF-8"), "{note:?}");
+}

@@ -90,7 +90,13 @@ impl Beta {
             return Err(PrepareError::NoTree);
         }
         let colours = match colour_by.filter(|&name| name != community.contrasts[0].contrast.column) {
-            Some(name) => colours(column(&study.metadata, name)?, &community),
+            Some(name) => {
+                let column = column(&study.metadata, name)?.without_stray_text();
+                if column.labels.len() > MOST_COLOURS && column.measurements().is_some() {
+                    column.check_decimal_mark()?;
+                }
+                colours(&column, &community)
+            }
             None => (community.groups.clone(), community.samples.iter().map(|sample| sample.group).collect()),
         };
         Ok(Self { community, phylogeny, metrics, colours, notes: note.into_iter().collect(), seed })

@@ -1,13 +1,15 @@
 //! Efficiencies, or the known composition of mock communities.
 
 use super::Assembly;
+use crate::formats::error::Place;
 use crate::formats::grid::TextTable;
 use crate::formats::matrix::Matrix;
-use crate::formats::{Axis, ReadError, limits, roles};
+use crate::formats::{Axis, DecimalMark, ReadError, limits, roles};
 use crate::numeric::text::{counted, grouped, some_of};
 use crate::study::bias::{Evidence, Mock};
 use crate::study::matching::Matching;
-use crate::study::metadata::{is_missing, number};
+use crate::study::metadata::is_missing;
+use crate::study::numbers::{self, Clues};
 use crate::study::{Bias, Note, Table, Taxonomy};
 
 pub(super) enum BiasFile {
@@ -30,7 +32,12 @@ impl Assembly<'_> {
                 continue;
             }
             let read = match file {
-                BiasFile::Efficiencies(text) => efficiencies(text),
+                BiasFile::Efficiencies(text) => {
+                    let known_mark = self
+                        .known_decimal_mark(part, &[])
+                        .or(self.stores_numbers(part).then_some(DecimalMark::Point));
+                    efficiencies(text, known_mark)
+                }
                 BiasFile::Mock(matrix) => self.mocks(part, *matrix, &table.samples),
             };
             let Ok((taxa, evidence)) = read.map_err(|error| self.fail(part, &error)) else { continue };
@@ -113,7 +120,10 @@ fn partners(samples: &[String], mocks: &[String], repair: bool) -> Vec<Option<us
     samples.iter().map(partner).collect()
 }
 
-fn efficiencies(text: TextTable) -> Result<(Vec<String>, Evidence), ReadError> {
+fn efficiencies(
+    text: TextTable,
+    known_mark: Option<DecimalMark>,
+) -> Result<(Vec<String>, Evidence), ReadError> {
     let names = usize::from(text.numbers_the_rows(0));
     let column =
         text.columns.iter().position(|column| roles::is_efficiency(&column.name)).unwrap_or(names + 1);
@@ -122,6 +132,11 @@ fn efficiencies(text: TextTable) -> Result<(Vec<String>, Evidence), ReadError> {
             "it needs a column of taxa and a column called efficiency".into(),
         ));
     };
+    let cells = values.cells.iter().map(String::as_bytes).enumerate();
+    let mark = Clues::gather(cells).decimal_mark(known_mark).map_err(|row| ReadError::AmbiguousNumber {
+        place: Place { line: text.places[row], column: column + 1, heading: values.name.clone() },
+        found: values.cells[row].clone(),
+    })?;
     let (mut taxa, mut efficiencies) = (Vec::new(), Vec::new());
     for ((name, cell), line) in text.columns[names].cells.iter().zip(&values.cells).zip(&text.places) {
         if is_missing(cell) {
@@ -132,7 +147,7 @@ fn efficiencies(text: TextTable) -> Result<(Vec<String>, Evidence), ReadError> {
                 "line {line}: the efficiency of {name} is “{cell}”. Give a positive number, not its log"
             ))
         };
-        efficiencies.push(number(cell).filter(|&value| value > 0.0).ok_or_else(refusal)?);
+        efficiencies.push(numbers::read(cell, mark).filter(|&value| value > 0.0).ok_or_else(refusal)?);
         taxa.push(name.clone());
     }
     Ok((taxa, Evidence::Efficiencies(efficiencies)))

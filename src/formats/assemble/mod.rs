@@ -1,6 +1,7 @@
 //! Putting the parts together as one study.
 
 mod bias;
+mod decimal_marks;
 mod lineages;
 mod samples;
 mod tree;

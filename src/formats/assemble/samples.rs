@@ -146,10 +146,14 @@ impl Assembly<'_> {
 
     /// A column that agrees with one of its name fills that one's gaps. One that differs gets its own name.
     fn add_columns(&mut self, part: usize, columns: Vec<Annotation>, metadata: &mut Metadata) {
-        for (index, Annotation { name, cells }) in columns.into_iter().enumerate() {
+        let to_column = |(index, Annotation { name, cells }): (usize, Annotation)| {
             let name = if name.is_empty() { format!("Column {}", index + 2) } else { name };
             let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
-            let mut column = Column::new(name, &cells, &mut self.parts[part].notes);
+            Column::new(name, &cells, &mut self.parts[part].notes)
+        };
+        let mut columns: Vec<Column> = columns.into_iter().enumerate().map(to_column).collect();
+        self.settle_decimal_marks(part, &mut columns);
+        for (index, mut column) in columns.into_iter().enumerate() {
             if let Some(twin) = metadata.columns.iter_mut().find(|twin| twin.name == column.name) {
                 if let Some(merged) = twin.merged_with(&column) {
                     *twin = merged;

@@ -5,6 +5,7 @@ use std::convert::identity;
 use hdf5_reader::{Dataset, Datatype, H5Type, Hdf5File, OpenOptions};
 
 use super::{as_index, damaged, side, table};
+use crate::formats::limits::Allowance;
 use crate::formats::matrix::{Annotation, Side};
 use crate::formats::part::{Content, Input, Item};
 use crate::formats::{ReadError, limits, newick};
@@ -14,16 +15,17 @@ use crate::study::Sparse;
 const MOST_VALUES_PER_BYTE: u64 = 300;
 
 pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
-    start.starts_with(b"\x89HDF\r\n").then(|| File::new(input.bytes()?)?.read())
+    start.starts_with(b"\x89HDF\r\n").then(|| File::new(input.bytes()?, &input.allowance)?.read())
 }
 
-struct File {
+struct File<'a> {
     hdf5: Hdf5File,
     size: u64,
+    allowance: &'a Allowance,
 }
 
-impl File {
-    fn new(bytes: Vec<u8>) -> Result<Self, ReadError> {
+impl<'a> File<'a> {
+    fn new(bytes: Vec<u8>, allowance: &'a Allowance) -> Result<Self, ReadError> {
         let size = bytes.len() as u64;
         let most = (size * 1100).min(limits::HELD_BYTES.most) as usize;
         let options = OpenOptions::default().with_max_read_bytes(most).with_max_chunk_bytes(most);
@@ -31,7 +33,7 @@ impl File {
         if hdf5.superblock().eof_address > size {
             return Err(damaged("its end is missing"));
         }
-        Ok(Self { hdf5, size })
+        Ok(Self { hdf5, size, allowance })
     }
 
     fn read(&self) -> Result<Vec<Item>, ReadError> {
@@ -56,12 +58,14 @@ impl File {
     fn matrix(&self, width: usize) -> Result<Option<Sparse>, ReadError> {
         let part = |name: &str| {
             let dataset = self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?;
-            limits::VALUES.check(dataset.num_elements().map_err(damaged)?).map(|()| dataset)
+            self.allowance.values.limit.check(dataset.num_elements().map_err(damaged)?).map(|()| dataset)
         };
-        let (starts, columns) =
-            (self.numbers(&part("indptr")?, as_index)?, self.numbers(&part("indices")?, as_index)?);
+        let data = part("data")?;
+        self.allowance.values.add(data.num_elements().map_err(damaged)?)?;
+        let starts = self.numbers(&part("indptr")?, as_index)?;
+        let columns = self.numbers(&part("indices")?, as_index)?;
         let starts = starts.into_iter().map(|start| start as usize).collect();
-        Ok(Sparse::from_parts(width, starts, columns, self.numbers(&part("data")?, identity)?))
+        Ok(Sparse::from_parts(width, starts, columns, self.numbers(&data, identity)?))
     }
 
     fn side(&self, axis: &str) -> Result<Side, ReadError> {
@@ -104,10 +108,12 @@ impl File {
             return Ok(Vec::new());
         }
         limits::TEXT_CELLS.check(dataset.num_elements().map_err(damaged)?)?;
-        dataset.read_strings().or_else(|error| match self.numbers(dataset, identity) {
+        let texts = dataset.read_strings().or_else(|error| match self.numbers(dataset, identity) {
             Ok(numbers) => Ok(numbers.iter().map(f64::to_string).collect()),
             Err(_) => Err(damaged(error)),
-        })
+        })?;
+        self.allowance.add_texts(&texts)?;
+        Ok(texts)
     }
 
     fn numbers<N>(&self, dataset: &Dataset, convert: impl Fn(f64) -> N) -> Result<Vec<N>, ReadError> {

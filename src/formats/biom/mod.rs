@@ -1,5 +1,6 @@
 //! BIOM tables. Both versions have observations in rows and samples in columns.
 
+mod document;
 mod hdf5;
 mod json;
 

@@ -11,11 +11,11 @@ use csv::{ByteRecord, Terminator};
 use memchr::{memchr, memchr_iter, memrchr2};
 
 use self::rows::{TextRows, drop_empty_cells};
-use super::decoded::Decoded;
+use super::decoded::Text;
 use super::grid::{Grid, numbers};
 use super::part::{Content, Input, Item};
 
-use super::{ReadError, Source, limits};
+use super::{ReadError, limits};
 
 const CHUNK: usize = 1 << 16;
 const SNIFFED_LINES: usize = 12;
@@ -26,12 +26,7 @@ const DELIMITERS: [(u8, &str); 4] = [
     (b' ', "space-separated"),
 ];
 
-pub(super) fn open(input: &Input, _: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
-    Some(read(&*input.source))
-}
-
-fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
-    let mut text = Decoded::new(source.open()?);
+pub(super) fn read(input: &Input, mut text: Text) -> Result<Vec<Item>, ReadError> {
     let (head, whole_lines) = read_head(&mut text)?;
     if head.trim_ascii().is_empty() {
         return Err(ReadError::Empty);
@@ -39,7 +34,8 @@ fn read(source: &dyn Source) -> Result<Vec<Item>, ReadError> {
     let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
     let rows = TextRows::new(Cursor::new(head).chain(text), delimiter, terminator);
-    Ok(vec![Item::new(format, Content::Grid(Grid::new(Box::new(rows), source.size(), delimiter == b',')?))])
+    let grid = Grid::new(Box::new(rows), input.source.size(), delimiter == b',', input.allowance.clone())?;
+    Ok(vec![Item::new(format, Content::Grid(grid))])
 }
 
 /// Enough of the text to show its layout, and the length of the complete lines in it.

@@ -35,7 +35,7 @@ fn mothur(grid: &Grid, plan: &mut Plan) -> bool {
     }
     plan.uses[..3].fill(Use::Skip);
     (plan.id_column, plan.text_rows, plan.samples_in) = (1, 0, Some(Axis::Rows));
-    plan.only_rows = grid.head.front().map(|row| (0, row.text(0).into_owned()));
+    plan.only_rows = grid.head.front().map(|row| (0, row.text(0).to_owned()));
     true
 }
 

@@ -49,24 +49,24 @@ fn heads_two_columns(head: &VecDeque<Row>, index: usize) -> bool {
     let value = next.text(1);
     let is_like_the_rest = numbers::looks_numeric(value.as_bytes())
         || head.iter().skip(index + 2).any(|row| row.text(1) == value);
-    is_like_the_rest && !head[index].first().starts_with('#') && !headings::is_id(&next.first())
+    is_like_the_rest && !head[index].first().starts_with('#') && !headings::is_id(next.first())
 }
 
 /// Whether a wide row is a comment or a title block above the real header.
 fn is_preamble(head: &VecDeque<Row>, index: usize, next: usize) -> bool {
     let (row, following) = (&head[index], &head[next]);
-    if headings::is_id(&row.first()) {
+    if headings::is_id(row.first()) {
         return false;
     }
     let has_numbers = |row: &Row| row.cells.iter().skip(1).any(numbers::looks_numeric);
-    let starts_table = headings::is_id(&following.first())
+    let starts_table = headings::is_id(following.first())
         || (following.text(0).is_empty() && !row.text(0).is_empty())
         || (!has_numbers(following) && head.get(next + 1).is_some_and(has_numbers));
     let is_comment = row.first().starts_with('#') && !row.first().starts_with("#CLASS");
     let is_set_apart =
         following.line > row.line + 1 && head.get(next + 1).is_some_and(|row| row.line == following.line + 1);
     let is_narrower = row.span() + 1 < following.span()
-        || (row.span() < following.span() && headings::is_id(&following.first()));
+        || (row.span() < following.span() && headings::is_id(following.first()));
     (starts_table && (is_comment || is_set_apart || is_narrower))
         || (is_comment && following.first().starts_with("# "))
 }

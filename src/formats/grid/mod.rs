@@ -3,23 +3,24 @@
 mod dialects;
 mod header;
 pub mod headings;
-pub mod numbers;
 mod plan;
 mod reports;
 mod table;
 mod text_table;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::rc::Rc;
 
 use csv::ByteRecord;
 use foldhash::HashMap;
 
 pub use self::plan::Profile;
 pub use self::text_table::TextTable;
+use super::limits::Allowance;
 use super::{DecimalMark, ReadError, limits};
 use crate::study::Sparse;
+pub use crate::study::numbers;
 
 /// Rows are read ahead until there are this many cells, within these bounds.
 const HEAD_CELLS: usize = 20_000;
@@ -36,19 +37,14 @@ pub struct Row {
 
 impl Row {
     /// A cell without the spaces around it; empty past the end of the row.
-    pub fn text(&self, column: usize) -> Cow<'_, str> {
+    pub fn text(&self, column: usize) -> &str {
         let is_space =
             |letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}');
         let cell = self.cells.get(column).unwrap_or_default();
-        match str::from_utf8(cell) {
-            Ok(text) => {
-                let text = text.trim_matches(is_space);
-                // A space before the opening quote hides the quoting from the parser.
-                let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-                Cow::Borrowed(unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text))
-            }
-            Err(_) => Cow::Owned(String::from_utf8_lossy(cell).trim_matches(is_space).to_owned()),
-        }
+        let text = str::from_utf8(cell).expect("rows are decoded text, cut at ASCII").trim_matches(is_space);
+        // A space before the opening quote hides the quoting from the parser.
+        let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text)
     }
 
     /// The number of cells up to the last that holds something.
@@ -61,7 +57,7 @@ impl Row {
     }
 
     /// The first cell that holds something.
-    pub fn first(&self) -> Cow<'_, str> {
+    pub fn first(&self) -> &str {
         (0..self.cells.len())
             .map(|column| self.text(column))
             .find(|text| !text.is_empty())
@@ -69,7 +65,7 @@ impl Row {
     }
 
     fn texts(&self) -> Vec<String> {
-        (0..self.span()).map(|column| self.text(column).into_owned()).collect()
+        (0..self.span()).map(|column| self.text(column).to_owned()).collect()
     }
 }
 
@@ -105,10 +101,16 @@ pub struct Grid {
     /// Roughly, as text.
     pub bytes: u64,
     comma_delimited: bool,
+    allowance: Rc<Allowance>,
 }
 
 impl Grid {
-    pub fn new(mut rest: Box<dyn Rows>, bytes: u64, comma_delimited: bool) -> Result<Self, ReadError> {
+    pub fn new(
+        mut rest: Box<dyn Rows>,
+        bytes: u64,
+        comma_delimited: bool,
+        allowance: Rc<Allowance>,
+    ) -> Result<Self, ReadError> {
         let (mut head, mut head_cells) = (VecDeque::new(), 0);
         let mut row = Row::default();
         while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {
@@ -116,12 +118,15 @@ impl Grid {
                 break;
             }
             limits::COLUMNS.check(row.cells.len())?;
+            allowance
+                .held_bytes
+                .add((row.cells.as_slice().len() + size_of::<usize>() * row.cells.len()) as u64)?;
             reports::refuse(&row)?;
             head_cells += row.cells.len();
             head.push_back(std::mem::take(&mut row));
         }
         let (header, header_line) = header::take(&mut head).ok_or(ReadError::NoRows)?;
-        Ok(Self { header, header_line, head, rest, bytes, comma_delimited })
+        Ok(Self { header, header_line, head, rest, bytes, comma_delimited, allowance })
     }
 
     /// The next row that is not blank.

@@ -52,7 +52,7 @@ impl Tally {
     fn add(&mut self, row: &Row, column: usize) {
         if row.cells.get(column).is_some_and(numbers::looks_numeric) {
             self.numbers += 1;
-        } else if !is_missing(&row.text(column)) {
+        } else if !is_missing(row.text(column)) {
             self.words += 1;
         }
     }
@@ -61,7 +61,7 @@ impl Tally {
 impl Grid {
     /// The rows of the head that should hold numbers.
     pub(super) fn data_rows(&self, text_rows: usize) -> impl Iterator<Item = &Row> {
-        self.head.iter().skip(text_rows).filter(|row| row.span() > 1 && !headings::is_lineage(&row.first()))
+        self.head.iter().skip(text_rows).filter(|row| row.span() > 1 && !headings::is_lineage(row.first()))
     }
 
     /// # Errors
@@ -131,8 +131,8 @@ impl Grid {
             let name = row.text(first);
             (tally.numbers == 0 && tally.words > 0)
                 || name.starts_with('#')
-                || headings::describes_samples(&name)
-                || headings::is_id(&name)
+                || headings::describes_samples(name)
+                || headings::is_id(name)
         };
         self.head.iter().take_while(describes_columns).count()
     }
@@ -173,7 +173,7 @@ impl Grid {
             (0..plan.uses.len()).filter(|&column| plan.uses[column] == Use::Numbers).collect();
         let (mut tally, mut cells, mut has_fractions) = (Tally::default(), 0, false);
         let is_read =
-            |row: &&Row| plan.only_rows.as_ref().is_none_or(|(column, wanted)| row.text(*column) == *wanted);
+            |row: &&Row| plan.only_rows.as_ref().is_none_or(|(column, wanted)| row.text(*column) == wanted);
         for row in self.data_rows(plan.text_rows).filter(is_read) {
             for &column in columns.iter().take(500) {
                 tally.add(row, column);

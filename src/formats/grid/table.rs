@@ -28,7 +28,7 @@ impl Grid {
             return Err(ReadError::NoNumbers);
         }
         let id_options = text_columns.iter().map(|&column| self.heading(column).to_owned()).collect();
-        let mark = mark.map_or_else(|| self.guess_decimal_mark(&plan, &number_columns), Ok)?;
+        let mark = self.decimal_mark(&plan, &number_columns, mark)?;
         let mut columns = self.take_column_side(&plan, &number_columns)?;
         // With a column for each rank, the first is both the ID and part of the lineage.
         text_columns
@@ -58,13 +58,15 @@ impl Grid {
                 row.text(if is_plain && column >= run.end { column - run.len() } else { column })
             };
             let id = text(plan.id_column);
-            if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != *wanted) {
+            if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != wanted) {
                 other_rows += 1;
                 values.drop_open_row();
                 continue;
             }
-            if !is_plain && headings::is_lineage(&id) {
-                columns.annotations.push(annotation_in(&row, plan.id_column, &number_columns));
+            if !is_plain && headings::is_lineage(id) {
+                let lineages = annotation_in(&row, plan.id_column, &number_columns);
+                self.allowance.add_texts(&lineages.cells)?;
+                columns.annotations.push(lineages);
                 continue;
             }
             if is_plain {
@@ -80,16 +82,19 @@ impl Grid {
                 continue;
             }
             // A name with no numbers is a footnote only if no data follow.
-            if let Some(error) = footnote.take().filter(|_| !headings::is_summary(&id)) {
+            if let Some(error) = footnote.take().filter(|_| !headings::is_summary(id)) {
                 return Err(error);
             }
-            rows.ids.push(id.into_owned());
+            self.allowance.add_text(0, id.len())?;
+            rows.ids.push(id.to_owned());
             rows.places.push(row.line);
             for (annotation, &column) in rows.annotations.iter_mut().zip(&text_columns) {
-                annotation.cells.push(text(column).into_owned());
+                let cell = text(column);
+                self.allowance.add_text(1, cell.len())?;
+                annotation.cells.push(cell.to_owned());
             }
             limits::ROWS.check(rows.ids.len())?;
-            limits::VALUES.check(values.values().len())?;
+            self.allowance.values.add(values.cells(values.height() - 1).len() as u64)?;
         }
         if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| other_rows > 0) {
             notes.push(Note::warning(format!(
@@ -122,15 +127,19 @@ impl Grid {
         Place { line: row.line, column: column + 1, heading: self.heading(column).to_owned() }
     }
 
-    fn guess_decimal_mark(&self, plan: &Plan, columns: &[usize]) -> Result<DecimalMark, ReadError> {
+    /// The user's choice settles only what the cells leave open, since it may have been made for the metadata.
+    fn decimal_mark(
+        &self,
+        plan: &Plan,
+        columns: &[usize],
+        chosen: Option<DecimalMark>,
+    ) -> Result<DecimalMark, ReadError> {
         let cells = self.data_rows(plan.text_rows).flat_map(|row| {
             columns.iter().filter_map(move |&column| Some(((row, column), row.cells.get(column)?)))
         });
-        numbers::decimal_mark(cells, self.comma_delimited).map_err(|((row, column), _)| {
-            ReadError::AmbiguousNumber {
-                place: self.place(row, column),
-                found: row.text(column).into_owned(),
-            }
+        let known = chosen.or(self.comma_delimited.then_some(DecimalMark::Point));
+        numbers::Clues::gather(cells).decimal_mark(known).map_err(|(row, column)| {
+            ReadError::AmbiguousNumber { place: self.place(row, column), found: row.text(column).to_owned() }
         })
     }
 
@@ -205,18 +214,18 @@ impl Grid {
 
     #[cold]
     fn not_a_number(&self, row: &Row, column: usize) -> ReadError {
-        let (place, found) = (self.place(row, column), row.text(column).into_owned());
+        let (place, found) = (self.place(row, column), row.text(column).to_owned());
         if found.is_empty() { ReadError::EmptyCell { place } } else { ReadError::NotANumber { place, found } }
     }
 }
 
 fn annotation_in(row: &Row, id_column: usize, columns: &[usize]) -> Annotation {
     let name = row.text(id_column);
-    let name = name.strip_prefix("#CLASS").map_or(&*name, |rest| {
+    let name = name.strip_prefix("#CLASS").map_or(name, |rest| {
         Some(rest.trim_start_matches(':')).filter(|rest| !rest.is_empty()).unwrap_or("class")
     });
     Annotation {
         name: name.to_owned(),
-        cells: columns.iter().map(|&column| row.text(column).into_owned()).collect(),
+        cells: columns.iter().map(|&column| row.text(column).to_owned()).collect(),
     }
 }

@@ -1,8 +1,9 @@
 //! A grid held whole as text: metadata or taxonomy.
 
 use super::{Grid, Row, headings};
+use crate::formats::ReadError;
+use crate::formats::decoded::undecoded;
 use crate::formats::matrix::Annotation;
-use crate::formats::{ReadError, limits};
 use crate::numeric::text::some_of;
 use crate::study::Note;
 
@@ -45,10 +46,11 @@ impl Grid {
                 .columns
                 .iter_mut()
                 .enumerate()
-                .for_each(|(index, column)| column.cells.push(row.text(index).into_owned()));
+                .for_each(|(index, column)| column.cells.push(row.text(index).to_owned()));
             table.places.push(row.line);
-            limits::TEXT_CELLS.check(table.places.len() as u64 * width as u64)?;
+            self.allowance.add_text(width, row.cells.as_slice().len())?;
         }
+        table.notes.extend(undecoded(table.columns.iter().flat_map(|column| &column.cells)));
         if !short_lines.is_empty() {
             table.notes.push(Note::warning(format!(
                 "Some lines have fewer cells than the header, and their last cells were read as empty: {}. \

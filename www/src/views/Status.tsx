@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { activity, cancel, problems } from "../state/activity";
 import { awaitingDecimalMark, overrule } from "../state/study";
+import { DecimalMarkButtons } from "./parts/DecimalMarkButtons";
 import { Icon } from "./parts/Icon";
 
 export function Problems() {
@@ -20,16 +21,7 @@ export function Problems() {
         {texts.map((text) => (
           <p key={text}>{text}</p>
         ))}
-        {ambiguous && (
-          <div class="row">
-            <button type="button" onClick={() => overrule({ decimalMark: "point" }, ambiguous)}>
-              Decimal point: 1,234.5
-            </button>
-            <button type="button" onClick={() => overrule({ decimalMark: "comma" }, ambiguous)}>
-              Decimal comma: 1.234,5
-            </button>
-          </div>
-        )}
+        {ambiguous && <DecimalMarkButtons onChoose={(change) => overrule(change, ambiguous)} />}
       </div>
       <button
         type="button"

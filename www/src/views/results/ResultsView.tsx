@@ -15,8 +15,9 @@ import {
   session,
   summary,
 } from "../../state/analysis";
-import { study } from "../../state/study";
+import { overrule, study } from "../../state/study";
 import { tab } from "../../state/view";
+import { DecimalMarkButtons } from "../parts/DecimalMarkButtons";
 import { Settings } from "../settings/Settings";
 import { Provenance } from "../share/Opened";
 import { ShareView } from "../share/ShareView";
@@ -47,6 +48,9 @@ export function ResultsView() {
           <section class="card refusal" role="alert">
             <h2>These settings give no result</h2>
             <p>{refusal.value}</p>
+            {study.value.columns.some((column) => column.decimal_question === refusal.value) && (
+              <DecimalMarkButtons onChoose={overrule} />
+            )}
             {session.value.spec.method === "ancombc2" && isPaired(session.value.spec.recipe.design) && (
               <button type="button" class="link" onClick={() => changeDesign({ units: "samples" })}>
                 Ignore the pairs, and compare the samples as independent
