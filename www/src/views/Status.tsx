@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { activity, cancel, problems } from "../state/activity";
 import { answerDecimalMark } from "../state/study";
+import { DecimalMarkButtons } from "./parts/DecimalMarkButtons";
 import { Icon } from "./parts/Icon";
 
 export function Problems() {
@@ -20,16 +21,7 @@ export function Problems() {
         {texts.map((text) => (
           <p key={text}>{text}</p>
         ))}
-        {answer && (
-          <div class="row">
-            <button type="button" onClick={() => answer("point")}>
-              Decimal point: 1,234.5
-            </button>
-            <button type="button" onClick={() => answer("comma")}>
-              Decimal comma: 1.234,5
-            </button>
-          </div>
-        )}
+        {answer && <DecimalMarkButtons onChoose={answer} />}
       </div>
       <button
         type="button"
