@@ -16,7 +16,7 @@ use crate::export::{Names, methods};
 use crate::numeric::text::{grouped, significant};
 use crate::plot;
 use crate::prepare::PrepareError;
-use crate::saved::{Contents, InputFile, Level, Results};
+use crate::saved::{Contents, InputFile, Results};
 
 use crate::study::{Note, Study};
 
@@ -40,13 +40,7 @@ impl Analyze {
         if let Some((_, results)) =
             loaded.saved.as_ref().filter(|(manifest, _)| manifest.spec.as_ref() == Some(spec))
         {
-            tell(
-                "",
-                &results.difference(&analysis).map_or_else(
-                    || Note::info("The recomputed results equal the saved ones."),
-                    Note::warning,
-                ),
-            );
+            tell("", &results.compare_with(&analysis));
         }
         analysis.reports.iter().for_each(|report| self.tell(report));
         if analysis.reports.len() > 1 {
@@ -108,8 +102,7 @@ fn write_folder(
     named.recipe.group = Some(analysis.reports[0].outline.contrast.column.clone());
     fs::write(
         folder.join("analysis.hlebox"),
-        Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs }
-            .save(Level::Everything)?,
+        Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs }.save()?,
     )?;
     fs::write(folder.join("methods.txt"), methods(analysis))?;
     analysis.write_tsv(

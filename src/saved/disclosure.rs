@@ -1,120 +1,181 @@
-//! What a shared file gives away, and taking out what it need not.
+//! What a shared file gives away, for the user to read before it is made.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+use serde::Serialize;
 
 use super::Level;
+use super::coding::{Coded, ColumnUse, UsedColumn};
 use crate::analysis::Spec;
 use crate::numeric::text::{counted, some_of};
-use crate::prepare::{Scale, names_subjects};
-use crate::study::{Column, Study};
+use crate::prepare::PrepareError;
+use crate::study::{Column, Note, Study};
 
-/// The columns that the result rests on, each with whether it names subjects.
-fn columns_in_use<'a>(study: &'a Study, spec: &Spec) -> Vec<(&'a Column, bool)> {
-    let (recipe, metadata) = (&spec.recipe, &study.metadata);
-    let named = |name: Option<&str>| metadata.column(name?);
-    let group =
-        recipe.group.as_deref().map_or_else(|| metadata.obvious_grouping(), |name| metadata.column(name));
-    let (units, amounts) = (
-        named(recipe.design.units.column()),
-        match recipe.scale {
-            Some(Scale::Load) => named(recipe.load.as_deref())
-                .or_else(|| metadata.columns.iter().find(|column| column.is_load())),
-            Some(Scale::Reference) => named(recipe.spike.as_deref()),
-            _ => None,
-        },
-    );
-    let others = recipe
-        .design
-        .strata
-        .iter()
-        .chain(recipe.subset.iter().map(|(name, _)| name))
-        .map(|name| metadata.column(name));
-    let used: Vec<&Column> = [group, units, amounts].into_iter().chain(others).flatten().collect();
-    let is = |one: Option<&Column>, column: &Column| one.is_some_and(|one| one.name == column.name);
-    // Numbers that are adjusted for must stay numbers.
-    let is_measured = |column: &Column| {
-        column.measurements().is_some()
-            && recipe.design.strata.iter().any(|name| is(metadata.column(name), column))
-    };
-    let has_subjects = |column: &Column| {
-        (is(units, column) || names_subjects(column))
-            && !is(group, column)
-            && !is(amounts, column)
-            && !is_measured(column)
-    };
-    metadata
-        .columns
-        .iter()
-        .filter(|column| used.iter().any(|own| own.name == column.name))
-        .map(|column| (column, has_subjects(column)))
-        .collect()
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Disclosure {
+    /// The metadata columns that have values in the file.
+    pub columns: Vec<DisclosedColumn>,
+    /// Everything else that the file holds, in plain words.
+    pub items: Vec<Note>,
 }
 
-/// They sort as the names that they replace, so every random draw and every model stays the same.
-fn codes(letter: char, count: usize) -> Vec<String> {
-    (1..=count).map(|number| format!("{letter}{number:0width$}", width = count.to_string().len())).collect()
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct DisclosedColumn {
+    /// As in the user's metadata.
+    pub name: String,
+    /// Its distinct values, exactly as the file has them.
+    pub values: Vec<String>,
+    /// What those values are, in a few words.
+    pub description: String,
+    /// Whether the user can tick it, to share its real values.
+    pub is_optional: bool,
+    /// The file cannot be made until the column is ticked.
+    pub needs_consent: bool,
 }
 
-/// The same analysis, without what it does not use and with sample and subject IDs replaced.
-pub(super) fn coded(study: &Study, spec: &Spec) -> (Study, Spec) {
-    let (used, mut coded, mut spec) = (columns_in_use(study, spec), study.clone(), spec.clone());
-    let recipe = &mut spec.recipe;
-    coded.table.samples = codes('S', study.table.samples.len());
-    let place = |id: &String| study.table.samples.iter().position(|own| own == id);
-    recipe.excluded =
-        recipe.excluded.iter().filter_map(place).map(|sample| coded.table.samples[sample].clone()).collect();
-    coded.metadata.columns.clear();
-    for (column, has_subjects) in used {
-        let labels = if has_subjects { codes('P', column.labels.len()) } else { column.labels.clone() };
-        for (_, label) in
-            recipe.subset.iter_mut().filter(|(name, _)| study.metadata.column(name) == Some(column))
-        {
-            *label = column.code_of(label).map(|code| labels[code as usize].clone()).unwrap_or_default();
+impl Disclosure {
+    /// The values are taken from the same coded study that the file is made from.
+    ///
+    /// # Errors
+    /// Fails if the settings do not fit the study.
+    pub fn new(
+        study: &Study,
+        spec: &Spec,
+        level: Level,
+        ticked: &[String],
+        notes: &str,
+    ) -> Result<Self, PrepareError> {
+        let mut disclosure = match level {
+            Level::Everything => Self::of_everything(study),
+            Level::Coded => Self::of_coded(&Coded::new(study, spec, ticked)?),
+            Level::Results => Self::of_results(&Coded::new(study, spec, ticked)?),
+        };
+        if level != Level::Results {
+            let tree = study.tree.as_ref().map(|_| "The tree, with all its labels.");
+            let bias = study.bias.as_ref().map(|_| "The efficiencies, or the mocks' known composition.");
+            let settings = "The settings, the seed and the results.";
+            disclosure.items.extend(tree.into_iter().chain(bias).chain([settings]).map(Note::info));
         }
-        coded.metadata.columns.push(Column { labels, ..column.clone() });
+        if !notes.is_empty() {
+            disclosure.items.push(Note::info("Your notes, as you wrote them."));
+        }
+        if level != Level::Everything {
+            disclosure.items.extend(ids_in_free_text(study, spec, notes));
+        }
+        Ok(disclosure)
     }
-    for unused in [&mut recipe.load, &mut recipe.spike] {
-        unused.take_if(|name| study.metadata.column(name).is_some() && coded.metadata.column(name).is_none());
-    }
-    (coded, spec)
-}
 
-/// Each thing that a file of this level holds, in plain words.
-pub fn disclosures(study: &Study, spec: &Spec, level: Level, has_notes: bool) -> Vec<String> {
-    let (table, used) = (&study.table, columns_in_use(study, spec));
-    let (features, samples) =
-        (counted(table.features.len(), "feature"), counted(table.samples.len(), "sample"));
-    let names = |columns: &mut dyn Iterator<Item = &Column>| {
-        columns.map(|column| column.name.clone()).collect::<Vec<_>>().join(", ")
-    };
-    let mut items = match level {
-        Level::Everything => vec![
-            format!("The whole table: {features} in {samples}, with their names."),
-            format!("The sample IDs, such as {}.", some_of(&table.samples)),
-            format!("Every metadata column: {}.", names(&mut study.metadata.columns.iter())),
+    fn of_everything(study: &Study) -> Self {
+        let items = [
+            format!("The whole table: {}, with their names.", table_size(study)),
+            format!("The sample IDs: {}.", some_of(&study.table.samples)),
+            format!("Every metadata column, with all its values: {}.", column_names(study)),
             "The names, sizes and checksums of your files.".to_owned(),
-        ],
-        Level::Coded => {
-            let subjects = names(&mut used.iter().filter(|used| used.1).map(|used| used.0));
-            let mut items = vec![
-                format!("The whole table: {features} with their names, in all {samples}, compared or not. Someone with another sample from the same person may recognise a profile."),
-                "Codes in place of the sample IDs, in the order of those IDs.".to_owned(),
-                format!("Each sample's value for: {}. No other column.", names(&mut used.iter().filter(|used| !used.1).map(|used| used.0))),
-            ];
-            items.extend((!subjects.is_empty()).then(|| format!("Which samples share a value of {subjects}, with codes in place of its labels.")));
-            items
-        }
-        Level::Results => vec![
-            "The results table, rounded to three significant digits, with the tested features' names and lineages. An interval's bound or a quartile can equal one sample's value.".to_owned(),
-            format!("The headline and the methods text, with the groups' names and sizes, any labels that the samples were chosen by, and these column names: {}.", names(&mut used.iter().map(|used| used.0))),
-            "No sample ID, and no list or plot of samples' values.".to_owned(),
-        ],
-    };
-    if level != Level::Results {
-        items.extend(study.tree.iter().map(|_| "The tree, with all its labels.".to_owned()));
-        items.extend(
-            study.bias.iter().map(|_| "The efficiencies, or the mocks' known composition.".to_owned()),
-        );
-        items.push("The settings, the seed and the results.".to_owned());
+        ];
+        Self { columns: Vec::new(), items: items.map(Note::info).into() }
     }
-    items.extend(has_notes.then(|| "Your notes, as you wrote them.".to_owned()));
-    items
+
+    fn of_coded(coded: &Coded) -> Self {
+        let column = |(used, shared): (&UsedColumn, &Column)| {
+            let description = match used.usage {
+                ColumnUse::Grouping => "the groups' real labels",
+                _ if used.is_ticked => "real values",
+                ColumnUse::Numbers => "real numbers, which no code can stand for",
+                ColumnUse::Bins => "ranks in place of its numbers",
+                ColumnUse::Categories => "codes in place of its labels",
+            };
+            DisclosedColumn::new(used, shared.labels.clone(), description)
+        };
+        let items = [
+            format!("Codes for the sample IDs, in their order: {}.", some_of(&coded.study.table.samples)),
+            format!(
+                "The whole table: {}, compared or not, with the features' names. Someone with another sample from the same person may recognise a profile.",
+                table_size(&coded.study)
+            ),
+        ];
+        let columns = coded.columns.iter().zip(&coded.study.metadata.columns).map(column).collect();
+        Self { columns, items: items.map(Note::info).into() }
+    }
+
+    /// Only the headline and the methods text hold values: the groups, a subset's labels and bin edges.
+    fn of_results(coded: &Coded) -> Self {
+        let column = |(used, shared): (&UsedColumn, &Column)| {
+            if used.usage == ColumnUse::Grouping {
+                return Some(DisclosedColumn::new(used, shared.labels.clone(), "the groups' real labels"));
+            }
+            let conditions = coded.spec.recipe.subset.iter().filter(|(name, _)| *name == shared.name);
+            let labels: Vec<String> = conditions.map(|(_, label)| label.clone()).collect();
+            let what = match (used.usage == ColumnUse::Bins, labels.is_empty()) {
+                (true, true) => "the edges of its bins",
+                (true, false) => "the edges of its bins and the values kept",
+                (false, false) => "the values kept",
+                (false, true) => return None,
+            };
+            let form = if used.is_unchanged() { "as they are" } else { "coded" };
+            Some(DisclosedColumn::new(used, labels, &format!("{what}, {form}")))
+        };
+        let items = [
+            "The results table, rounded to three significant digits, with the tested features' names and lineages. An interval's bound or a quartile can equal one sample's value.".to_owned(),
+            format!("The headline and the methods text, with the groups' sizes and these column names: {}.", column_names(&coded.study)),
+            "No sample ID, and no list or plot of samples' values.".to_owned(),
+        ];
+        let columns = coded.columns.iter().zip(&coded.study.metadata.columns).filter_map(column).collect();
+        Self { columns, items: items.map(Note::info).into() }
+    }
+}
+
+impl DisclosedColumn {
+    fn new(used: &UsedColumn, values: Vec<String>, description: &str) -> Self {
+        Self {
+            name: used.original.name.clone(),
+            values,
+            description: description.to_owned(),
+            is_optional: used.usage != ColumnUse::Grouping,
+            needs_consent: used.needs_consent(),
+        }
+    }
+}
+
+fn table_size(study: &Study) -> String {
+    let table = &study.table;
+    format!("{} in {}", counted(table.features.len(), "feature"), counted(table.samples.len(), "sample"))
+}
+
+fn column_names(study: &Study) -> String {
+    let names: Vec<&str> = study.metadata.columns.iter().map(|column| column.name.as_str()).collect();
+    names.join(", ")
+}
+
+/// Notes and feature names are never rewritten, yet they can hold an ID: assembled genomes are often
+/// named after their sample. A bare number is not taken for an ID.
+fn ids_in_free_text(study: &Study, spec: &Spec, notes: &str) -> Vec<Note> {
+    let subjects = spec.recipe.design.units.column().and_then(|name| study.metadata.column(name));
+    let ids = study.table.samples.iter().chain(subjects.into_iter().flat_map(|column| &column.labels));
+    let ids: HashSet<&str> =
+        ids.map(String::as_str).filter(|id| id.len() > 1 && id.contains(char::is_alphabetic)).collect();
+    let features = study.table.features.join("\n");
+    let warning = |(place, text): (&str, &str)| {
+        let found = whole_words_among(text, &ids);
+        (!found.is_empty()).then(|| {
+            Note::warning(format!("{place} are not coded, and they hold real IDs: {}.", some_of(&found)))
+        })
+    };
+    [("Your notes", notes), ("The features' names", &features)].into_iter().filter_map(warning).collect()
+}
+
+/// Those of `wanted` that stand in the text with no letter or digit on either side.
+fn whole_words_among<'a>(text: &'a str, wanted: &HashSet<&str>) -> Vec<&'a str> {
+    let lengths: BTreeSet<usize> = wanted.iter().map(|word| word.len()).collect();
+    let separators = text.match_indices(|letter: char| !letter.is_alphanumeric());
+    let starts = separators.map(|(place, separator)| place + separator.len()).chain([0]);
+    let mut found = BTreeSet::new();
+    for start in starts {
+        let candidates = lengths.iter().filter_map(|&length| text[start..].split_at_checked(length));
+        let whole = candidates.filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
+        found.extend(whole.map(|(word, _)| word).filter(|word| wanted.contains(word)));
+    }
+    found.into_iter().collect()
 }

@@ -1,5 +1,7 @@
 //! Saved analyses: the `.hlebox` file, which `docs/saved-format.md` specifies.
 
+mod coding;
+mod comparison;
 mod container;
 mod data;
 mod disclosure;
@@ -10,8 +12,9 @@ use std::io::{self, Read};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+pub use self::coding::Coded;
 pub use self::container::{Archive, is_saved, payload};
-pub use self::disclosure::disclosures;
+pub use self::disclosure::{DisclosedColumn, Disclosure};
 pub use self::results::Results;
 use crate::analysis::Spec;
 use crate::formats::{Overview, SharedSource};
@@ -41,6 +44,17 @@ pub enum SavedError {
     NoData,
 }
 
+/// Why a coded file could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum ShareError {
+    #[error(
+        "No code can stand for the numbers in {0}. Tick that column to share them, or leave it out of the analysis."
+    )]
+    NeedsConsent(String),
+    #[error(transparent)]
+    Unwritten(#[from] io::Error),
+}
+
 fn damaged(cause: impl ToString) -> SavedError {
     SavedError::Damaged(cause.to_string())
 }
@@ -51,7 +65,7 @@ fn damaged(cause: impl ToString) -> SavedError {
 #[serde(rename_all = "camelCase")]
 pub enum Level {
     Everything,
-    /// The metadata columns in use, with sample and subject IDs replaced.
+    /// The metadata columns in use, with codes for IDs and for all labels but the groups'.
     Coded,
     /// Rounded results, and no data.
     Results,
@@ -108,18 +122,22 @@ pub struct Contents<'a> {
 }
 
 impl Contents<'_> {
+    /// A file with everything in it. [`Coded`] makes the files that disclose less.
+    ///
     /// # Errors
     /// Fails if the archive cannot be written, for lack of memory.
-    pub fn save(self, level: Level) -> io::Result<Vec<u8>> {
-        let coded = (level == Level::Coded).then(|| disclosure::coded(self.study, self.spec));
-        let (study, spec) = coded.as_ref().map_or((self.study, self.spec), |(study, spec)| (study, spec));
+    pub fn save(self) -> io::Result<Vec<u8>> {
+        self.write(Level::Everything)
+    }
+
+    fn write(self, level: Level) -> io::Result<Vec<u8>> {
         let manifest = Manifest {
             format: FORMAT,
             product: PRODUCT.to_owned(),
             level,
             notes: self.notes.to_owned(),
-            inputs: if level == Level::Everything { self.inputs } else { Vec::new() },
-            spec: (level != Level::Results).then(|| spec.clone()),
+            inputs: self.inputs,
+            spec: (level != Level::Results).then(|| self.spec.clone()),
         };
         let mut archive = Archive::default();
         archive.add(container::MANIFEST, &serde_json::to_vec_pretty(&manifest)?)?;
@@ -127,9 +145,43 @@ impl Contents<'_> {
             self.results.rounded().write(&mut archive)?;
         } else {
             self.results.write(&mut archive)?;
-            data::write(study, &mut archive)?;
+            data::write(self.study, &mut archive)?;
         }
         archive.finish()
+    }
+}
+
+impl Coded<'_> {
+    /// A file with the coded study. `results` must be those of the coded study, whose texts hold only codes.
+    ///
+    /// # Errors
+    /// Fails if real numbers would leave in a column that the user has not ticked.
+    pub fn save(&self, results: &Results, notes: &str) -> Result<Vec<u8>, ShareError> {
+        self.write(Level::Coded, results, notes, |_| true)
+    }
+
+    /// A file with rounded results and no data. `results` must be those of the coded study.
+    ///
+    /// # Errors
+    /// Fails if the methods text would quote real numbers from a column that the user has not ticked.
+    pub fn save_results_only(&self, results: &Results, notes: &str) -> Result<Vec<u8>, ShareError> {
+        let is_quoted = |column: &str| self.spec.recipe.subset.iter().any(|(name, _)| name == column);
+        self.write(Level::Results, results, notes, is_quoted)
+    }
+
+    fn write(
+        &self,
+        level: Level,
+        results: &Results,
+        notes: &str,
+        has_values_in_file: impl Fn(&str) -> bool,
+    ) -> Result<Vec<u8>, ShareError> {
+        let mut unticked = self.columns.iter().filter(|column| column.needs_consent());
+        if let Some(column) = unticked.find(|column| has_values_in_file(&column.original.name)) {
+            return Err(ShareError::NeedsConsent(column.original.name.clone()));
+        }
+        Ok(Contents { study: &self.study, spec: &self.spec, results, notes, inputs: Vec::new() }
+            .write(level)?)
     }
 }
 

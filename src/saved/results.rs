@@ -2,7 +2,6 @@
 
 use std::io;
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::container::{Archive, Entries};
@@ -10,7 +9,7 @@ use super::{SavedError, damaged};
 use crate::analysis::{Analysis, Direction, Report};
 use crate::exhibit::Exhibit;
 use crate::export::{Cell, Names, Sheet, methods};
-use crate::numeric::text::{counted, grouped, significant, some_of};
+use crate::numeric::text::significant;
 use crate::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::study::Note;
 use crate::study::taxonomy::short_name;
@@ -19,8 +18,6 @@ const SUMMARY: &str = "summary.json";
 const TABLE: &str = "results.tsv";
 const TEXT_COLUMNS: [&str; 8] =
     ["feature", "rank", "test", "reference", "quantity", "log_base", "flag", "lineage"];
-/// Platforms differ in the last bits of logs, which an iterative fit can enlarge to about this.
-const TOLERANCE: f64 = 1e-6;
 const FOREST_ROWS: usize = 40;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -52,7 +49,7 @@ fn tsv(sheet: &Sheet) -> Vec<u8> {
     bytes
 }
 
-fn number(cell: &Cell) -> f64 {
+pub(super) fn number(cell: &Cell) -> f64 {
     match cell {
         Cell::Number(number) => *number,
         Cell::Flag(flag) => f64::from(*flag),
@@ -60,12 +57,12 @@ fn number(cell: &Cell) -> f64 {
     }
 }
 
-fn text(cell: &Cell) -> &str {
+pub(super) fn text(cell: &Cell) -> &str {
     if let Cell::Text(text) = cell { text } else { "" }
 }
 
 /// The cell under the first of these headings that the sheet has.
-fn cell<'a>(sheet: &Sheet, row: &'a [Cell], headings: &[&str]) -> &'a Cell {
+pub(super) fn cell<'a>(sheet: &Sheet, row: &'a [Cell], headings: &[&str]) -> &'a Cell {
     let column = headings.iter().find_map(|heading| sheet.columns.iter().position(|own| own == heading));
     column.map_or(&Cell::Number(f64::NAN), |column| &row[column])
 }
@@ -125,49 +122,6 @@ impl Results {
             }
         }
         Self { summary: self.summary.clone(), table: tsv(&sheet) }
-    }
-
-    /// None if the analysis gives the saved table again.
-    pub fn difference(&self, analysis: &Analysis) -> Option<String> {
-        let (saved, now) = (self.sheet(), analysis.core_table());
-        let key = |sheet: &Sheet, row: &[Cell]| {
-            ["feature", "rank", "test", "reference"]
-                .map(|heading| text(cell(sheet, row, &[heading])).to_owned())
-        };
-        let mut unmatched: HashMap<_, _> = now.rows.iter().map(|row| (key(&now, row), row)).collect();
-        let shared: Vec<(usize, usize)> = saved
-            .columns
-            .iter()
-            .enumerate()
-            .filter_map(|(then, name)| Some((then, now.columns.iter().position(|own| own == name)?)))
-            .collect();
-        let agrees = |a: f64, b: f64| {
-            a == b
-                || (a.is_nan() && b.is_nan())
-                || ((a - b).is_finite() && (a - b).abs() <= TOLERANCE * a.abs() + 1e-13)
-        };
-        let mut changed: Vec<String> = Vec::new();
-        for row in &saved.rows {
-            let key = key(&saved, row);
-            if !unmatched.remove(&key).is_some_and(|new| {
-                shared.iter().all(|&(then, now)| agrees(number(&row[then]), number(&new[now])))
-            }) {
-                changed.push(short_name(&key[0], &key[0]));
-            }
-        }
-        changed.extend(unmatched.into_keys().map(|[name, ..]| short_name(&name, &name)));
-        let markers = |sheet: &Sheet| {
-            grouped(sheet.rows.iter().filter(|row| number(cell(sheet, row, &["marker"])) == 1.0).count())
-        };
-        (!changed.is_empty()).then(|| {
-            format!(
-                "The recomputed results differ from the saved ones in {} ({}). The file has {} markers, and the recomputation {}.",
-                counted(changed.len(), "row"),
-                some_of(&changed),
-                markers(&saved),
-                markers(&now)
-            )
-        })
     }
 
     /// The findings, charts and table, with no data behind them.

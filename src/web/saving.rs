@@ -1,17 +1,27 @@
 //! Saving an analysis, and what comes with one that was opened.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::results::Results;
-use super::workspace::{SlicedFile, Workspace, source};
+use super::workspace::{PackedPlan, SlicedFile, Workspace, source};
 use super::{Fallible, pack, unpack};
 use crate::analysis::Spec;
 use crate::exhibit::Exhibit;
 use crate::export::{self, Names};
 use crate::formats::Choices;
-use crate::saved::{self, Contents, InputFile, Level, Manifest};
+use crate::saved::{self, Coded, Contents, Disclosure, InputFile, Level, Manifest};
+use crate::study::Note;
+
+/// What the user chose to put in a file.
+#[derive(Deserialize, Tsify)]
+pub struct Sharing {
+    level: Level,
+    /// The columns whose real values may leave.
+    ticked: Vec<String>,
+    notes: String,
+}
 
 #[derive(Serialize, Tsify)]
 pub struct Opened {
@@ -36,25 +46,55 @@ impl Workspace {
         self.saved.as_ref().map(|(_, results)| pack(results)).transpose()
     }
 
-    pub fn disclosures(&self, spec: Ts<Spec>, level: Ts<Level>, has_notes: bool) -> Fallible<Vec<String>> {
-        Ok(saved::disclosures(self.study()?, &spec.to_rust()?, level.to_rust()?, has_notes))
+    pub fn disclosures(&self, spec: Ts<Spec>, sharing: Ts<Sharing>) -> Fallible<Ts<Disclosure>> {
+        let Sharing { level, ticked, notes } = sharing.to_rust()?;
+        Ok(Disclosure::new(self.study()?, &spec.to_rust()?, level, &ticked, &notes)?.into_ts()?)
     }
 
-    /// `results` is from [`Results::to_save`].
-    pub fn save(&self, spec: Ts<Spec>, results: &[u8], notes: &str, level: Ts<Level>) -> Fallible<Vec<u8>> {
-        let level = level.to_rust()?;
-        let inputs = match &self.saved {
-            Some((manifest, _)) => manifest.inputs.clone(),
-            None => self.sources.iter().filter(|_| level == Level::Everything).map(InputFile::of).collect(),
-        };
-        Ok(Contents {
-            study: self.study()?,
-            spec: &spec.to_rust()?,
-            results: &unpack(results)?,
-            notes,
-            inputs,
-        }
-        .save(level)?)
+    /// The coded copy of the analysis, ready to be planned and run like any other.
+    pub fn coded(&self, spec: Ts<Spec>, ticked: Vec<String>) -> Fallible<CodedWorkspace> {
+        let coded = Coded::new(self.study()?, &spec.to_rust()?, &ticked)?;
+        Ok(CodedWorkspace {
+            spec: coded.spec,
+            workspace: Self { study: Some(coded.study), ..Self::default() },
+        })
+    }
+
+    /// `results` is from [`Results::to_save`]: of the coded copy, unless everything is saved.
+    pub fn save(&self, spec: Ts<Spec>, results: &[u8], sharing: Ts<Sharing>) -> Fallible<Vec<u8>> {
+        let Sharing { level, ticked, notes } = sharing.to_rust()?;
+        let study = self.study()?;
+        let spec = &spec.to_rust()?;
+        let results = &unpack(results)?;
+        Ok(match level {
+            Level::Coded => Coded::new(study, spec, &ticked)?.save(results, &notes)?,
+            Level::Results => Coded::new(study, spec, &ticked)?.save_results_only(results, &notes)?,
+            Level::Everything => {
+                let inputs = match &self.saved {
+                    Some((manifest, _)) => manifest.inputs.clone(),
+                    None => self.sources.iter().map(InputFile::of).collect(),
+                };
+                Contents { study, spec, results, notes: &notes, inputs }.save()?
+            }
+        })
+    }
+}
+
+/// A coded study with its settings.
+#[wasm_bindgen]
+pub struct CodedWorkspace {
+    workspace: Workspace,
+    spec: Spec,
+}
+
+#[wasm_bindgen]
+impl CodedWorkspace {
+    pub fn spec(&self) -> Fallible<Ts<Spec>> {
+        Ok(self.spec.clone().into_ts()?)
+    }
+
+    pub fn plan(&self) -> Fallible<PackedPlan> {
+        self.workspace.plan(self.spec()?)
     }
 }
 
@@ -65,9 +105,10 @@ impl Results {
         pack(&saved::Results::of(&self.analysis))
     }
 
-    #[wasm_bindgen(js_name = differenceFrom)]
-    pub fn difference_from(&self, saved: &[u8]) -> Fallible<Option<String>> {
-        Ok(unpack::<saved::Results>(saved)?.difference(&self.analysis))
+    /// A warning, unless these results were found to equal the saved ones.
+    #[wasm_bindgen(js_name = compareWith)]
+    pub fn compare_with(&self, saved: &[u8]) -> Fallible<Ts<Note>> {
+        Ok(unpack::<saved::Results>(saved)?.compare_with(&self.analysis).into_ts()?)
     }
 
     pub fn methods(&self) -> String {

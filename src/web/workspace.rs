@@ -123,7 +123,7 @@ pub fn source(file: SlicedFile) -> SharedSource {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Workspace {
-    study: Option<Study>,
+    pub(super) study: Option<Study>,
     pub(super) sources: Vec<SharedSource>,
     pub(super) saved: Option<(Manifest, Results)>,
 }
@@ -171,10 +171,17 @@ impl Workspace {
         Ok(kinship.map(|kinship| kinship.into_ts()).transpose()?)
     }
 
-    /// The best features to divide by.
-    pub fn denominators(&self, spec: Ts<Spec>) -> Fallible<Vec<Ts<Named>>> {
-        let ranks = prepare::ranks(self.study()?, spec.to_rust()?.recipe.rank)?;
-        let features = prepare::denominators(self.study()?, &ranks, 300).into_iter();
+    /// The features that can be divided by, best first: those of the analysed ranks, then the table's others.
+    pub fn denominators(&self, spec: Ts<Spec>, most: Option<usize>) -> Fallible<Vec<Ts<Named>>> {
+        let study = self.study()?;
+        let most = most.unwrap_or(usize::MAX);
+        let analysed = prepare::ranks(study, spec.to_rust()?.recipe.rank)?;
+        let mut ranks = study.taxonomy.default_ranks();
+        ranks.retain(|rank| !analysed.contains(rank));
+        ranks.extend(analysed);
+        let mut seen = std::collections::HashSet::new();
+        let features = ranks.into_iter().rev().flat_map(|rank| prepare::denominators(study, &[rank], most));
+        let features = features.filter(|feature| seen.insert(feature.name.clone())).take(most);
         each_to_ts(
             features.map(|feature| Named { label: feature.short_name(), name: feature.name }).collect(),
         )

@@ -6,7 +6,7 @@ import { assertSameTable, command, pageTest } from "./suite";
 const FILES = ["table.tsv", "samples.tsv", "tree.nwk"].map((name) => join(FIXTURES, "diversity", name));
 
 pageTest(
-  "the overview gives the command's tests, and a click leaves a sample out until it is put back",
+  "the overview gives the command's tests, and a button leaves a sample out until it is put back",
   async (page) => {
     await page.drop(...FILES);
     await page.click("Overview");
@@ -37,8 +37,16 @@ pageTest(
     for (let step = 0; !(await page.tab.$(".tooltip")); step++)
       await page.tab.mouse.move(x + (width * (step % 40)) / 40, y + height / 3 + 20 * Math.floor(step / 40));
     const [sample] = (await page.text(".tooltip")).split("\n");
-    await page.tab.mouse.down();
-    await page.tab.mouse.up();
+    const press = async (button: "left" | "right") => {
+      await page.tab.mouse.down({ button });
+      await page.tab.mouse.up({ button });
+      await page.idle();
+    };
+    await press("right");
+    assert.equal(await page.tab.$(".pinned, .chips button"), null);
+    await press("left");
+    assert.equal(await page.tab.$(".chips button"), null);
+    await page.click(`Leave ${sample} out of the analysis`);
     await page.tab.waitForSelector(`[aria-label="Remove ${sample}"]`);
     await page.idle();
     await page.click("Results");

@@ -88,10 +88,17 @@ export class Page {
 
   private async change(label: string, value: string, nth: number) {
     await this.tab.evaluate(
-      (label, value, nth) => {
+      async (label, value, nth) => {
         const { control } = [...document.querySelectorAll("label")].filter(
           (own) => own.textContent === label,
         )[nth];
+        if (control.role === "combobox") {
+          control.value = value;
+          control.dispatchEvent(new Event("input", { bubbles: true }));
+          await new Promise((resolve) => setTimeout(resolve));
+          const options = control.parentElement.querySelectorAll("[role=option]");
+          return [...options].find((option) => option.textContent === value).click();
+        }
         control.value = control.options
           ? [...control.options].find((option) => option.text === value).value
           : value;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Encrypter } from "age-encryption";
 import { strFromU8, unzipSync } from "fflate";
 import which from "which";
 import { FIXTURES, PAGE, type Page, scratchFile } from "./page";
@@ -92,9 +93,13 @@ inBothBrowsers("a shared file holds only what its level says", async (page, open
   await page.click("Overview");
   await page.choose("Samples left out", "CANARY-3");
   const coded = await share(page);
-  assert.match(
-    await page.text(".disclosures"),
-    /value for: Group\. No other column.*share a value of Patient/,
+  const { columns } = JSON.parse(unpacked(payloadOf(coded))["study.json"]).metadata;
+  const previewed = await page.tab.$$eval(".disclosed-columns .values", (lists) =>
+    lists.map((list) => list.textContent.split(/, | and \d+ more/)),
+  );
+  assert.deepEqual(
+    previewed,
+    columns.map(({ labels }) => labels),
   );
   assert.doesNotMatch(readFileSync(coded, "utf8") + JSON.stringify(unpacked(payloadOf(coded))), /CANARY/);
   assert.match(JSON.stringify(unpacked(payloadOf(await share(page, "Everything")))), /CANARY ward.*|sha256/);
@@ -130,6 +135,84 @@ inBothBrowsers("an encrypted file opens only with its passphrase, and only if wh
   await reader.drop(scratchFile("altered.age", payload));
   await enter(reader, PASSPHRASE);
   assert.match(await reader.text(".problems"), /was altered/);
+});
+
+pageTest("a column's real values leave only once it is ticked", async (page, open) => {
+  const [table] = secretStudy();
+  const row = (sample: number) =>
+    `CANARY-${sample}\t${sample % 2 ? "case" : "control"}\tCANARY ward ${sample % 3}\t${7000 + sample * 3}.125`;
+  const rows = Array.from({ length: 24 }, (_, sample) => row(sample));
+  await page.drop(table, scratchFile("m.tsv", ["sample\tGroup\tWard\tAge", ...rows].join("\n")));
+  await page.choose("Keep only", "Ward: CANARY ward 0");
+  await page.choose("Keep only", "Ward: CANARY ward 1");
+  await page.choose("Stratify by", "Age");
+  const textOf = (file: string) => JSON.stringify(unpacked(payloadOf(file)));
+  const tick = (column: string) => page.tab.click(`[aria-label="Share real values of ${column}"]`);
+  assert.doesNotMatch(textOf(await share(page, "Results only")), /CANARY|bins at 7,?0/);
+  assert.doesNotMatch(textOf(await share(page, "Coded")), /CANARY|70\d\d\.125|bins at 7,?0/);
+  await tick("Ward");
+  assert.match(textOf(await share(page)), /CANARY ward 2/);
+  await tick("Ward");
+
+  await page.choose("Markers by", "LinDA");
+  await page.tab.waitForSelector(".disclosed-columns .needed");
+  assert.ok(await page.tab.$(".share .primary:disabled"));
+  await tick("Age");
+  const file = await share(page);
+  assert.match(textOf(file), /7003\.125/);
+  assert.doesNotMatch(textOf(file), /CANARY/);
+  const reader = await open({ file });
+  await reader.tab.waitForSelector(".provenance");
+  assert.match(await reader.text(".provenance"), /equal the saved ones/);
+});
+
+pageTest(
+  "the passphrase is kept, encrypts a saved analysis, and opens it in either form",
+  async (page, open) => {
+    const composed = "crème brûlée".normalize("NFC");
+    const decomposed = composed.normalize("NFD");
+    const buttons = () => page.text(".share button");
+    await load(page);
+    const table = await tableOf(page);
+    await page.click("Save and share");
+    assert.match(await buttons(), /page, not encrypted.*analysis, not encrypted.*zip, not encrypted/s);
+    const plain = await page.download("Save the analysis");
+    await page.tab.type(".share input[type=text]", decomposed);
+    await page.click("Results");
+    await page.click("Save and share");
+    assert.match(await buttons(), /page, encrypted.*analysis, encrypted.*zip, not encrypted/s);
+    assert.match(payloadOf(await share(page)).toString("latin1"), /^age-encryption/);
+    const saved = await page.download("Save the analysis");
+
+    // Earlier releases encrypted with the passphrase as it was typed.
+    const encrypter = new Encrypter();
+    encrypter.setScryptWorkFactor(10);
+    encrypter.setPassphrase(decomposed);
+    const older = await encrypter.encrypt(plain);
+    for (const [bytes, typed] of [
+      [saved, composed],
+      [saved, decomposed],
+      [older, composed],
+    ] as const) {
+      const reader = await open({});
+      await reader.drop(scratchFile("analysis.hlebox.age", bytes));
+      await reader.tab.locator("[type=password]").fill(typed);
+      await reader.click("Open it");
+      assert.equal(await tableOf(reader), table);
+    }
+  },
+);
+
+pageTest("captions, methods and the report count the samples left out, and name none", async (page) => {
+  await load(page);
+  await page.click("Overview");
+  await page.choose("Samples left out", "CANARY-3");
+  assert.match(await page.text(".exhibit .notes"), /CANARY-3/);
+  await page.click("Compare");
+  await page.click("Save and share");
+  const zip = unpacked(await page.download("Download all as a zip"));
+  assert.match(zip["captions.txt"], /excluded by hand: 1 sample\./);
+  assert.doesNotMatch(zip["captions.txt"] + zip["methods.txt"] + (await page.text(".report")), /CANARY/);
 });
 
 pageTest(

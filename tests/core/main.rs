@@ -1,6 +1,7 @@
 mod analysis;
 mod awkward_input;
 mod bias;
+mod coding;
 mod command;
 mod designs;
 mod diversity;

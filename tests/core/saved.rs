@@ -3,21 +3,16 @@
 use std::io::{Cursor, Read};
 
 use hlebox::analysis::Spec;
-use hlebox::models::Method;
 use hlebox::plot::Figure;
-use hlebox::prepare::Units;
-use hlebox::saved::{Archive, Contents, Level, Results, Saved};
-use proptest::prelude::*;
+use hlebox::saved::{Archive, Results, Saved};
 
-use crate::analysis::null_counts;
-use crate::designs::design;
-use crate::support::{fixtures, hlebox, metadata_of, seeded, spec_with, study, table_of};
+use crate::support::{fixtures, hlebox, study};
 
 fn fixture() -> Vec<u8> {
     std::fs::read(fixtures("saved").join("format-1.hlebox")).unwrap()
 }
 
-fn entries(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+pub fn entries(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
     let entry = |index| {
         let (mut entry, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
@@ -98,26 +93,24 @@ fn options_override_a_saved_analysis() {
     assert!(run("--preset default --group Group").contains("seed 1"));
 }
 
-proptest! {
-    #![proptest_config(seeded(12))]
-
-    #[test]
-    fn coding_hides_every_id_and_changes_no_number(seed: u32, kind in 0..4_usize) {
-        let depths: Vec<f64> = (0..32).map(|sample| [2000.0, 9000.0][sample % 2] + 50.0 * sample as f64).collect();
-        let metadata = metadata_of("Group\tPatient\tSECRET", 32, |s| format!("{}\tSECRET{}\tSECRET{}", ["control", "case"][s % 2], (s / 2).min(11 + kind % 2 * 9), s % 3));
-        let hide = |text: String| text.replace("\tS", "\tSECRET").replace("\nS", "\nSECRET").replace("SECRETECRET", "SECRET");
-        let study = study(&[("t.tsv", hide(table_of(&null_counts(40, &depths, 1.0, seed)))), ("m.tsv", hide(metadata))]);
-        let patient = || "Patient".to_owned();
-        let design = [design(Units::Subjects(patient()), &[]), design(Units::Pairs(patient()), &[]), design(Units::OneGroupEach(patient()), &[]), design(Units::Samples, &["Patient"])][kind].clone();
-        let subset = (1..12).map(|patient| ("Patient".to_owned(), format!("SECRET{patient}"))).collect();
-        let spec = spec_with(|recipe| (recipe.design, recipe.subset, recipe.group, recipe.excluded) = (design, subset, Some("Group".into()), vec!["SECRET2".into(), "SECRET3".into()]));
-        let spec = Spec { seed, method: if kind == 3 { Method::Linda } else { Method::Hle }, ..spec };
-        let results = Results::of(&hlebox::cli::analyze(&study, &spec).unwrap());
-        let save = |level| Contents { study: &study, spec: &spec, results: &results, notes: "", inputs: Vec::new() }.save(level).unwrap();
-        for (name, bytes) in [Level::Coded, Level::Results].into_iter().flat_map(|level| entries(&save(level))) {
-            prop_assert!(!String::from_utf8_lossy(&bytes).contains("SECRET"), "{name}");
-        }
-        let Saved { manifest, study, .. } = Saved::open(&save(Level::Coded)).unwrap();
-        prop_assert!(Results::of(&hlebox::cli::analyze(&study.unwrap(), &manifest.spec.unwrap()).unwrap()).table == results.table);
+#[test]
+fn results_are_called_equal_only_if_their_values_were_compared() {
+    let with_headings = |rename: fn(&str) -> String| {
+        edited("results.tsv", |bytes| {
+            let table = String::from_utf8(bytes).unwrap();
+            let (header, rows) = table.split_once('\n').unwrap();
+            let keys = ["feature", "rank", "test", "reference", "quantity"];
+            let heading = |name: &str| if keys.contains(&name) { name.to_owned() } else { rename(name) };
+            format!("{}\n{rows}", header.split('\t').map(heading).collect::<Vec<_>>().join("\t")).into()
+        })
+    };
+    for (bytes, verdict) in [
+        (with_headings(|name| format!("old_{name}")), "could not be compared"),
+        (with_headings(|name| name.replace("marker", "verdict")), "could not be compared"),
+        (with_headings(|name| name.replace("shift_low", "old_low")), "no longer computes old_low"),
+        (edited("results.tsv", |_| Vec::new()), "could not be compared"),
+    ] {
+        let (succeeded, notes) = notes_on(&bytes);
+        assert!(succeeded && notes.contains(verdict) && !notes.contains("equal the saved"), "{notes}");
     }
 }

@@ -1,4 +1,4 @@
-// What makes the build one file that cannot reach the network.
+// What makes the build one file, under a policy that forbids it any request.
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -28,7 +28,7 @@ export function embedCore(): Plugin {
   };
 }
 
-/** Allows only the page's own script and style, and no connection of any kind. */
+/** Allows only the page's own script and style, and no request. `ungoverned.ts` covers what a policy cannot. */
 export function sealPage(): Plugin {
   return {
     name: "seal-page",

@@ -54,8 +54,10 @@ export interface Analysis {
 
 export async function analyze(inputs: Inputs, spec: Spec, job: Job): Promise<Analysis> {
   job.report("Preparing the table");
-  const { outlines, batches, fits } = await plan(inputs, spec, job);
+  return runPlan(await plan(inputs, spec, job), spec, job);
+}
 
+export async function runPlan({ outlines, batches, fits }: Plan, spec: Spec, job: Job): Promise<Analysis> {
   const gathering = new Gathering(spec, outlines);
   let done = 0;
   let isOpen = true;

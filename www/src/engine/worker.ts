@@ -8,10 +8,10 @@ import {
   followUpBatch,
   initSync,
   isSaved,
-  type Level,
   type Metric,
   type Opened,
   type Overview,
+  type PackedPlan,
   type Planting,
   payloadOf,
   probeSimulation,
@@ -19,6 +19,7 @@ import {
   Running,
   runBatch,
   runFit,
+  type Sharing,
   type Simulation,
   type SlicedFile,
   type Spec,
@@ -60,6 +61,12 @@ const moved = <T extends Uint8Array[] | Record<string, Uint8Array | Uint8Array[]
       .flat()
       .map((bytes) => bytes.buffer),
   );
+
+function unpacked(plan: PackedPlan) {
+  const { outlines, batches, fits } = plan;
+  plan.free();
+  return { outlines, batches, fits };
+}
 
 const AGE = "age-encryption.org/";
 const PROGRESS_INTERVAL = 150;
@@ -115,7 +122,9 @@ const api = {
 
   async unlock(file: File, passphrase: string): Promise<Blob> {
     const decrypter = new Decrypter();
-    decrypter.addPassphrase(passphrase);
+    // Keyboards encode an accent in one of two ways, and older files were encrypted with whichever was typed.
+    for (const form of new Set([passphrase.normalize("NFC"), passphrase.normalize("NFD"), passphrase]))
+      decrypter.addPassphrase(form);
     const payload = new Blob([payloadOf(sliced({ file, batch: 0 })) as BlobPart]);
     const parts: BlobPart[] = [];
     try {
@@ -127,28 +136,27 @@ const api = {
     return new Blob(parts);
   },
 
-  async save(
-    spec: Spec,
-    results: Uint8Array,
-    notes: string,
-    level: Level,
-    passphrase: string,
-  ): Promise<Uint8Array> {
-    const archive = workspace.save(spec, results, notes, level);
+  async save(spec: Spec, results: Uint8Array, sharing: Sharing, passphrase: string): Promise<Uint8Array> {
+    const archive = workspace.save(spec, results, sharing);
     if (!passphrase) return archive;
     const encrypter = new Encrypter();
-    encrypter.setPassphrase(passphrase);
+    encrypter.setPassphrase(passphrase.normalize("NFC"));
     return encrypter.encrypt(archive);
   },
 
-  disclosures: (spec: Spec, level: Level, hasNotes: boolean) => workspace.disclosures(spec, level, hasNotes),
+  disclosures: (spec: Spec, sharing: Sharing) => workspace.disclosures(spec, sharing),
 
-  plan(spec: Spec) {
-    const packed = workspace.plan(spec);
-    const { outlines, batches, fits } = packed;
-    packed.free();
-    return moved({ outlines, batches, fits });
+  /** The settings and the plan of the analysis's coded copy. */
+  planCoded(spec: Spec, ticked: string[]) {
+    const coded = workspace.coded(spec, ticked);
+    try {
+      return { spec: coded.spec(), plan: unpacked(coded.plan()) };
+    } finally {
+      coded.free();
+    }
   },
+
+  plan: (spec: Spec) => moved(unpacked(workspace.plan(spec))),
 
   runFit(fit: Uint8Array, onProgress: (fraction: number) => void): Uint8Array {
     let told = performance.now();
@@ -184,7 +192,7 @@ const api = {
   },
 
   kinship: (spec: Spec) => workspace.kinship(spec),
-  denominators: (spec: Spec) => workspace.denominators(spec),
+  denominators: (spec: Spec, most?: number) => workspace.denominators(spec, most),
   acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>
     workspace.acrossScales(spec, contrast, feature),
   efficiencies: (confidence: number, seed: number) => workspace.efficiencies(confidence, seed),

@@ -1,15 +1,17 @@
 // The analysis as a file: what was opened, the user's notes, and saving.
 
 import { computed, signal } from "@preact/signals";
-import type { Level } from "../engine/core";
-import { type Job, withStudy } from "../engine/jobs";
+import type { Level, Note } from "../engine/core";
+import { type Job, runPlan, withStudy } from "../engine/jobs";
 import type { Reading } from "../engine/worker";
 import { analysed, results, type Session, session } from "./analysis";
 
 export const opened = signal<Reading["saved"]>(undefined);
 /** How the opened analysis's recomputation compared with its saved results, while its settings stand. */
-export const check = signal<{ of: Session; difference?: string } | undefined>(undefined);
+export const check = signal<{ of: Session; verdict: Note } | undefined>(undefined);
 export const notes = signal("");
+/** Unless it is empty, it encrypts every saved analysis and shared page. */
+export const passphrase = signal("");
 /** An encrypted file that waits for its passphrase. */
 export const locked = signal<File | undefined>(undefined);
 
@@ -30,20 +32,41 @@ export function markSaved(): void {
 }
 
 export function checkOpened(): void {
-  const [of, saved] = [analysed.value, opened.value];
+  const of = analysed.value;
+  const saved = opened.value;
   if (!of || !saved) return;
-  check.value = {
-    of,
-    difference: results.value
-      ? results.value.differenceFrom(saved.results)
-      : "The saved settings give no result in this version.",
-  };
+  const noResult = { warning: true, text: "The saved settings give no result in this version." };
+  check.value = { of, verdict: results.value?.compareWith(saved.results) ?? noResult };
+}
+
+/**
+ * The packed results of the analysis's coded copy. Running it again, rather than editing the texts of
+ * the results on show, leaves no sentence in which a real label could stay.
+ */
+async function codedResults(of: Session, shown: Uint8Array, ticked: string[], job: Job): Promise<Uint8Array> {
+  job.report("Replacing labels with codes");
+  const { spec, plan } = await withStudy(of.inputs, job, (api) => api.planCoded(of.spec, ticked));
+  const coded = await runPlan(plan, spec, job);
+  try {
+    await coded.complete(job);
+    if (coded.results.compareWith(shown).warning)
+      throw new Error(
+        "With codes, this analysis would give other results, so no file was made. Tick the columns in use, or share everything.",
+      );
+    return coded.results.toSave();
+  } finally {
+    coded.results.free();
+  }
 }
 
 /** The analysis on show, as a `.hlebox` archive, encrypted if there is a passphrase. */
-export async function archive(level: Level, passphrase: string, job: Job): Promise<Uint8Array> {
-  const { inputs, spec } = analysed.value as Session;
-  const packed = results.value?.toSave() as Uint8Array;
-  job.report(passphrase ? "Encrypting" : "Saving");
-  return withStudy(inputs, job, (api) => api.save(spec, packed, notes.value, level, passphrase));
+export async function archive(level: Level, ticked: string[], job: Job): Promise<Uint8Array> {
+  // All is taken now, so that the file is what its button promised, whatever is changed meanwhile.
+  const of = analysed.value as Session;
+  const sharing = { level, ticked, notes: notes.value };
+  const secret = passphrase.value;
+  const shown = results.value?.toSave() as Uint8Array;
+  const packed = level === "everything" ? shown : await codedResults(of, shown, ticked, job);
+  job.report(secret ? "Encrypting" : "Saving");
+  return withStudy(of.inputs, job, (api) => api.save(of.spec, packed, sharing, secret));
 }

@@ -26,7 +26,7 @@ export function Start({ browse }: { browse(): void }) {
         <p class="hint">The example is a simulated study of 80 samples.</p>
       </div>
       <p class="privacy">
-        <Icon name="lock" /> Nothing leaves your computer. This page cannot use the network, and works
+        <Icon name="lock" /> Nothing leaves your computer. This page makes no network request, and works
         offline.
       </p>
       {isReady.value && parameters.value.has("settings") && (

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Frame } from "../../engine/core";
 import { isDark } from "../../state/view";
+import { Icon } from "../parts/Icon";
 import type { Drawable } from "./drawable";
 import { type Point, Spots } from "./spots";
 
@@ -16,11 +17,16 @@ interface Props {
   magnify?: number;
   /** What to say of a spot that has no tip of its own. */
   describe?(spot: number): ComponentChildren;
-  onPick?(spot: number, tip?: string): void;
+  onPick?(spot: number): void;
+  /** What can be done with a spot that has a tip. A click selects the spot, and offers these beside it. */
+  actions?(tip: string): ComponentChildren;
   onZoom?(zoom: Zoom | undefined): void;
 }
 
 const SMALLEST_ZOOM_BOX = 8;
+
+/** On a Mac, a click with Control held is a right-click. */
+const isPrimary = (event: PointerEvent) => event.button === 0 && !event.ctrlKey;
 
 function useWidth(element: { current: HTMLElement | null }): number {
   const [width, setWidth] = useState(0);
@@ -45,13 +51,15 @@ function zoomOf({ area, data: [left, right, bottom, top] }: Frame, from: Point, 
   ];
 }
 
-export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZoom }: Props) {
+export function Canvas({ drawable, selected, magnify = 1, describe, onPick, actions, onZoom }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const width = useWidth(box);
   const dark = isDark.value;
   const [hovered, setHovered] = useState<{ spot: number; at: Point; of: unknown }>();
   const [drag, setDrag] = useState<{ from: Point; to: Point }>();
+  // A spot is remembered by its tip, which outlasts a redraw.
+  const [pinnedTip, setPinnedTip] = useState<string>();
 
   const drawn = useMemo(() => {
     if (!canvas.current || width === 0) return undefined;
@@ -64,12 +72,15 @@ export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZo
     return { frame, description, height: height * magnify, spots, tips };
   }, [...drawable.identity, width, dark, magnify]);
 
+  // Once its spot is gone, a selection must not come back with it.
+  useLayoutEffect(() => setPinnedTip((tip) => drawn?.tips.find((own) => own === tip)), [drawn]);
+
   const pointOf = (event: PointerEvent): Point => ({ x: event.offsetX, y: event.offsetY });
   const isZooming =
     drag &&
     Math.min(Math.abs(drag.to.x - drag.from.x), Math.abs(drag.to.y - drag.from.y)) > SMALLEST_ZOOM_BOX;
   const onPointerDown = (event: PointerEvent) => {
-    if (event.button !== 0 || !onZoom) return;
+    if (!isPrimary(event) || !onZoom) return;
     canvas.current?.setPointerCapture(event.pointerId);
     setDrag({ from: pointOf(event), to: pointOf(event) });
   };
@@ -80,9 +91,11 @@ export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZo
     if (drag) setDrag({ ...drag, to: at });
   };
   const onPointerUp = (event: PointerEvent) => {
+    if (!isPrimary(event)) return;
     const spot = drawn?.spots.nearest(pointOf(event));
+    if (actions) setPinnedTip(spot === undefined ? undefined : drawn?.tips[spot]);
     if (isZooming && drawn?.frame) onZoom?.(zoomOf(drawn.frame, drag.from, drag.to));
-    else if (spot !== undefined) onPick?.(spot, drawn?.tips[spot]);
+    else if (spot !== undefined) onPick?.(spot);
     setDrag(undefined);
   };
   const leave = () => {
@@ -90,6 +103,8 @@ export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZo
     setDrag(undefined);
   };
 
+  const pinned = pinnedTip === undefined ? undefined : drawn?.tips.indexOf(pinnedTip);
+  const pinnedAt = pinned === undefined ? undefined : drawn?.spots.rectOf(pinned);
   const hover = hovered?.of === drawn ? hovered : undefined;
   return (
     <div ref={box} class="chart">
@@ -99,14 +114,14 @@ export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZo
         aria-label={drawn?.description ?? "Chart"}
         style={{
           height: `${drawn?.height ?? 0}px`,
-          cursor: hover && onPick ? "pointer" : onZoom ? "crosshair" : "default",
+          cursor: hover && (onPick || actions) ? "pointer" : onZoom ? "crosshair" : "default",
         }}
         {...{ onPointerDown, onPointerMove, onPointerUp }}
         onPointerLeave={leave}
         onPointerCancel={leave}
         onDblClick={() => onZoom?.(undefined)}
       />
-      <Highlight spots={drawn?.spots} spot={drawn?.tips.length ? undefined : selected} kind="selected" />
+      <Highlight spots={drawn?.spots} spot={drawn?.tips.length ? pinned : selected} kind="selected" />
       <Highlight spots={drawn?.spots} spot={hover?.spot} kind="hovered" />
       {isZooming && (
         <div
@@ -119,7 +134,19 @@ export function Canvas({ drawable, selected, magnify = 1, describe, onPick, onZo
           }}
         />
       )}
-      {hover && (
+      {pinnedTip !== undefined && pinnedAt && (
+        <div
+          class={`tooltip pinned ${pinnedAt.left > width / 2 ? "flipped" : ""}`}
+          style={{ left: `${pinnedAt.left}px`, top: `${pinnedAt.top}px` }}
+        >
+          <p class="tip">{pinnedTip}</p>
+          <button type="button" class="quiet" aria-label="Deselect" onClick={() => setPinnedTip(undefined)}>
+            <Icon name="close" />
+          </button>
+          {actions?.(pinnedTip)}
+        </div>
+      )}
+      {hover && hover.spot !== pinned && (
         <div
           class={`tooltip ${hover.at.x > width / 2 ? "flipped" : ""}`}
           style={{ left: `${hover.at.x}px`, top: `${hover.at.y}px` }}

@@ -24,8 +24,8 @@ const MOST_ROWS = 300;
 const SEARCHED_ROWS = 20;
 
 interface Props {
-  /** Called with the figure's name and the first line of the tip that was clicked. */
-  onPick?(figure: string, subject: string): void;
+  /** What can be done with a selected point, given the first line of its tip. */
+  actions?(subject: string): ComponentChildren;
   /** Controls, which stand above the finding and so keep still. */
   children?: ComponentChildren;
 }
@@ -34,7 +34,7 @@ interface Props {
 export function JobExhibit({
   outcome,
   title,
-  onPick,
+  actions,
   children,
   isForManuscript,
 }: Props & { outcome: Outcome<Exhibit | undefined>; title: string; isForManuscript?: boolean }) {
@@ -53,14 +53,14 @@ export function JobExhibit({
       )}
       {refusal && <Notes notes={[{ warning: true, text: refusal }]} />}
       {children}
-      {value && <ExhibitBody exhibit={value} onPick={onPick} />}
+      {value && <ExhibitBody exhibit={value} actions={actions} />}
     </section>
   );
 }
 
 export function ExhibitBody({
   exhibit: { lead, notes, figures, sheets, leads_with_sheet },
-  onPick,
+  actions,
 }: Props & { exhibit: Exhibit }) {
   return (
     <>
@@ -69,7 +69,7 @@ export function ExhibitBody({
       {leads_with_sheet && sheets[0] && <SheetView sheet={sheets[0]} startsOpen />}
       <div class="figures">
         {figures.map((figure) => (
-          <FigureView key={figure.name} figure={figure} onPick={onPick} />
+          <FigureView key={figure.name} figure={figure} actions={actions} />
         ))}
       </div>
       {sheets.slice(leads_with_sheet ? 1 : 0).map((sheet) => (
@@ -79,7 +79,10 @@ export function ExhibitBody({
   );
 }
 
-export function FigureView({ figure: { name, title, content }, onPick }: Props & { figure: Titled<Figure> }) {
+export function FigureView({
+  figure: { name, title, content },
+  actions,
+}: Props & { figure: Titled<Figure> }) {
   const drawable = figureOf(content);
   return (
     <figure class={"grid" in content || ("boxes" in content && content.boxes.cells.length > 2) ? "wide" : ""}>
@@ -87,10 +90,7 @@ export function FigureView({ figure: { name, title, content }, onPick }: Props &
         <strong>{title}</strong>
         <SaveChart drawable={drawable} name={name} />
       </figcaption>
-      <Canvas
-        drawable={drawable}
-        onPick={onPick && ((_, tip = "") => onPick(name, tip.split("\n")[0] ?? ""))}
-      />
+      <Canvas drawable={drawable} actions={actions && ((tip) => actions(tip.split("\n")[0] ?? ""))} />
     </figure>
   );
 }

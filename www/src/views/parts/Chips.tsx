@@ -1,5 +1,6 @@
-import { type Option, Select } from "./controls";
+import type { Option } from "./controls";
 import { Icon } from "./Icon";
+import { Picker } from "./Picker";
 
 interface Props<T> {
   label: string;
@@ -8,20 +9,21 @@ interface Props<T> {
   onChange(chosen: T[]): void;
 }
 
+const key = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+
 /** A list that grows from a menu, and whose entries can each be taken off. */
 export function Chips<T>({ label, chosen, options, onChange }: Props<T>) {
-  const key = (value: T) => JSON.stringify(value);
-  const name = (value: T) => options.find(([own]) => key(own) === key(value))?.[1] ?? String(value);
-  const free = options.filter(([own]) => !chosen.some((value) => key(value) === key(own)));
-  if (options.length === 0) return null;
+  if (options.length === 0 && chosen.length === 0) return null;
+  const names = new Map(options.map(([value, name]) => [key(value), name]));
+  const name = (value: T) => names.get(key(value)) ?? String(value);
+  const taken = new Set(chosen.map(key));
   return (
     <div class="chips">
-      <Select<T | undefined>
-        key={chosen.length}
+      <Picker
         label={label}
-        value={undefined}
-        options={[[undefined, chosen.length > 0 ? "Add another…" : "None"], ...free]}
-        onChange={(added) => added !== undefined && onChange([...chosen, added])}
+        placeholder={chosen.length > 0 ? "Add another…" : "None"}
+        options={options.filter(([value]) => !taken.has(key(value)))}
+        onPick={(added) => onChange([...chosen, added])}
       />
       {chosen.map((value) => (
         <button

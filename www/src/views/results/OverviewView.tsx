@@ -71,10 +71,16 @@ function Distances({ session, study }: Props) {
       { known },
     );
   });
-  const exclude = (_: string, sample: string) =>
-    changeRecipe({ excluded: [...new Set([...spec.recipe.excluded, sample])] });
+  const leaveOut = (sample: string) => (
+    <button
+      type="button"
+      onClick={() => changeRecipe({ excluded: [...new Set([...spec.recipe.excluded, sample])] })}
+    >
+      Leave {sample} out of the analysis
+    </button>
+  );
   return (
-    <JobExhibit isForManuscript title="Beta diversity" outcome={outcome} onPick={exclude}>
+    <JobExhibit isForManuscript title="Beta diversity" outcome={outcome} actions={leaveOut}>
       <div class="toolbar options">
         <Select
           label="Distance"
@@ -90,7 +96,7 @@ function Distances({ session, study }: Props) {
           options={plainOptions(columns)}
           onChange={(colour) => choose({ colour })}
         />
-        <span class="hint">Click a sample to leave it out of the whole analysis.</span>
+        <span class="hint">Select a point to see its sample, or to leave it out.</span>
       </div>
       <Excluded excluded={spec.recipe.excluded} study={study} />
     </JobExhibit>

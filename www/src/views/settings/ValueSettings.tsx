@@ -1,10 +1,11 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scale } from "../../engine/core";
 import { withStudy } from "../../engine/jobs";
 import { perform } from "../../state/activity";
 import { changeRecipe, changeSpec, type Session, session, summary } from "../../state/analysis";
 import { useJob } from "../../state/job";
 import { Check, NumberField, type Option, plainOptions, Select, TextField } from "../parts/controls";
+import { type Pickable, Picker } from "../parts/Picker";
 import { SeedField } from "../parts/SeedField";
 import type { Props } from "./Settings";
 
@@ -25,7 +26,9 @@ function chooseScale(scale: Scale, { spec, study }: Props): void {
   } else if ((scale === "alr" || scale === "reference") && !denominator) {
     void perform(async (job) => {
       job.report("Preparing the table");
-      const [best] = await withStudy((session.value as Session).inputs, job, (api) => api.denominators(spec));
+      const [best] = await withStudy((session.value as Session).inputs, job, (api) =>
+        api.denominators(spec, 1),
+      );
       changeRecipe({ scale, denominator: best?.name });
     });
   } else {
@@ -36,19 +39,21 @@ function chooseScale(scale: Scale, { spec, study }: Props): void {
 function Denominator({ spec }: Props) {
   const { inputs } = session.value as Session;
   const { denominator, rank, scale, spike } = spec.recipe;
-  const { value = [] } = useJob("denominators", [inputs, rank], (job) =>
+  const { value: features } = useJob("denominators", [inputs, rank], (job) =>
     withStudy(inputs, job, (api) => api.denominators(spec)),
   );
-  const options = value.map(({ name, label }): Option<string> => [name, label]);
-  if (denominator && !value.some(({ name }) => name === denominator))
-    options.unshift([denominator, denominator]);
+  const options = useMemo(
+    () => (features ?? []).map(({ name, label }): Pickable<string> => [name, label, name]),
+    [features],
+  );
   return (
     <>
-      <Select
+      <Picker
         label="Reference feature"
-        value={denominator}
+        current={options.find(([name]) => name === denominator)?.[1] ?? denominator}
+        placeholder="Choose…"
         options={options}
-        onChange={(denominator) => changeRecipe({ denominator })}
+        onPick={(denominator) => changeRecipe({ denominator })}
       />
       {scale === "reference" && (
         <TextField

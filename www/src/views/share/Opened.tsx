@@ -53,24 +53,17 @@ export function Unlock({ file }: { file: File }) {
 export function Provenance() {
   const saved = opened.value;
   if (!saved || !check.value || check.value.of !== analysed.value) return null;
-  const { difference } = check.value;
+  const { verdict } = check.value;
   const { product, notes, level } = saved.manifest;
   const origin = `Saved by ${product}${level === "coded" ? ", with codes in place of IDs" : ""}.`;
   return (
     <section
-      class={`card provenance ${difference ? "refusal" : ""}`}
+      class={`card provenance ${verdict.warning ? "refusal" : ""}`}
       aria-label="Saved analysis"
-      role={difference ? "alert" : undefined}
+      role={verdict.warning ? "alert" : undefined}
     >
-      <Notes
-        notes={[
-          {
-            warning: difference !== undefined,
-            text: `${origin} ${difference ?? "The recomputed results equal the saved ones."}`,
-          },
-        ]}
-      />
-      {difference && (
+      <Notes notes={[{ ...verdict, text: `${origin} ${verdict.text}` }]} />
+      {verdict.warning && (
         <button
           type="button"
           class="link"

@@ -1,5 +1,4 @@
 import { signal } from "@preact/signals";
-import { useState } from "preact/hooks";
 import type { Level, Results, Summary } from "../../engine/core";
 import { pageWith } from "../../engine/document";
 import { withStudy } from "../../engine/jobs";
@@ -7,21 +6,25 @@ import { perform } from "../../state/activity";
 import { isStale, type Session } from "../../state/analysis";
 import { useJob } from "../../state/job";
 import { linkTo } from "../../state/link";
-import { archive, isUnsaved, markSaved, notes } from "../../state/saved";
+import { archive, isUnsaved, markSaved, notes, passphrase } from "../../state/saved";
 import { figureWidth } from "../../state/view";
 import { NumberField } from "../parts/controls";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";
+import { Notes } from "../parts/Notes";
+import { Disclosed } from "./Disclosed";
 import { commandOf, manuscript } from "./manuscript";
 import { Report } from "./Report";
 
 const LEVELS: [Level, string, string][] = [
-  ["coded", "Coded", "A live analysis, with only the columns in use and with IDs replaced."],
+  ["coded", "Coded", "A live analysis, with only the columns in use and with codes for IDs and labels."],
   ["everything", "Everything", "A live analysis, with all IDs and all metadata."],
   ["results", "Results only", "Rounded results and their charts, with no data."],
 ];
 
 const level = signal<Level>("coded");
+/** The columns whose real values may leave. That was agreed for these files, and holds for no others. */
+const consent = signal<{ inputs?: Session["inputs"]; columns: string[] }>({ columns: [] });
 
 interface Props {
   results: Results;
@@ -47,14 +50,21 @@ export function ShareView(props: Props) {
 }
 
 function Send({ session }: { session: Session }) {
-  const [passphrase, setPassphrase] = useState("");
-  const [chosen, hasNotes] = [level.value, notes.value !== ""];
-  const { value = [], isStale } = useJob("disclosures", [session, chosen, hasNotes], (job) =>
-    withStudy(session.inputs, job, (api) => api.disclosures(session.spec, chosen, hasNotes)),
+  const { inputs, spec } = session;
+  const chosen = level.value;
+  const ticked = consent.value.inputs === inputs ? consent.value.columns : [];
+  const sharing = { level: chosen, ticked, notes: notes.value };
+  const preview = useJob("disclosures", [session, chosen, consent.value, notes.value], (job) =>
+    withStudy(inputs, job, (api) => api.disclosures(spec, sharing)),
   );
+  const needed = preview.value?.columns.filter((column) => column.needs_consent) ?? [];
+  const tick = (column: string, isTicked: boolean) => {
+    const others = ticked.filter((other) => other !== column);
+    consent.value = { inputs, columns: isTicked ? [...others, column] : others };
+  };
   const share = () =>
     perform(async (job) => {
-      download("shared.html", await pageWith(await archive(chosen, passphrase, job)));
+      download("shared.html", await pageWith(await archive(chosen, ticked, job)));
       if (chosen === "everything") markSaved();
     }, "saving");
   return (
@@ -81,39 +91,68 @@ function Send({ session }: { session: Session }) {
         ))}
       </fieldset>
       <h3>The file discloses</h3>
-      <ul class="disclosures">
-        {value.map((item) => (
-          <li key={item}>{item}</li>
-        ))}
-      </ul>
+      {preview.value && <Disclosed disclosure={preview.value} ticked={ticked} onTick={tick} />}
+      {preview.refusal && <Notes notes={[{ warning: true, text: preview.refusal }]} />}
+      <Notes
+        notes={needed.map(({ name }) => ({
+          warning: true,
+          text: `The results are computed from the numbers in ${name}. To make this file, tick that column to share them, or leave it out of the analysis.`,
+        }))}
+      />
+      <Passphrase />
+      <button
+        type="button"
+        class="primary"
+        disabled={preview.isStale || !preview.value || needed.length > 0}
+        onClick={share}
+      >
+        <Encrypting action="Download the shared page" />
+      </button>
+    </section>
+  );
+}
+
+function Passphrase() {
+  return (
+    <>
       <label class="field">
-        Passphrase, to encrypt it (optional)
+        Passphrase, to encrypt the shared page and the saved analysis (optional)
         <input
           type="text"
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
-          value={passphrase}
-          onInput={({ currentTarget }) => setPassphrase(currentTarget.value)}
+          value={passphrase.value}
+          onInput={({ currentTarget }) => {
+            passphrase.value = currentTarget.value;
+          }}
         />
       </label>
-      {passphrase && (
+      {passphrase.value && (
         <p class="hint">
           Use several random words, and send them by another way than the file. A lost passphrase cannot be
           recovered.
         </p>
       )}
-      <button type="button" class="primary" disabled={isStale} onClick={share}>
-        <Icon name={passphrase ? "lock" : "download"} /> Download the shared page
-      </button>
-    </section>
+    </>
+  );
+}
+
+/** The face of a button whose file is encrypted if there is a passphrase. */
+function Encrypting({ action }: { action: string }) {
+  return (
+    <>
+      <Icon name={passphrase.value ? "lock" : "download"} /> {action},{" "}
+      {passphrase.value ? "encrypted" : "not encrypted"}
+    </>
   );
 }
 
 function Keep() {
   const save = () =>
     perform(async (job) => {
-      download("analysis.hlebox", await archive("everything", "", job));
+      const name = passphrase.value ? "analysis.hlebox.age" : "analysis.hlebox";
+      download(name, await archive("everything", [], job));
       markSaved();
     }, "saving");
   return (
@@ -132,7 +171,7 @@ function Keep() {
       </label>
       <div class="row">
         <button type="button" onClick={save}>
-          <Icon name="download" /> Save the analysis
+          <Encrypting action="Save the analysis" />
         </button>
         <span class="hint">
           {isUnsaved.value
@@ -155,7 +194,7 @@ function Manuscript({ results, summary, session }: Props) {
       <h2>Take it to a manuscript</h2>
       <p class="hint">
         Charts as SVG, PDF and 300 dpi PNG, tables as TSV and XLSX, captions, methods and the command. What
-        you have opened under Overview and Compare goes in too.
+        you have opened under Overview and Compare goes in too. Its tables and command hold real IDs.
       </p>
       <div class="controls">
         <NumberField
@@ -168,7 +207,7 @@ function Manuscript({ results, summary, session }: Props) {
           }}
         />
         <button type="button" onClick={save}>
-          <Icon name="download" /> Download all as a zip
+          <Icon name="download" /> Download all as a zip, not encrypted
         </button>
         <button type="button" onClick={() => print()}>
           Print the report

@@ -20,6 +20,10 @@ export function commandOf({ inputs, spec }: Session): string {
   );
 }
 
+/** On the page, the note on samples left out names them. A caption is published, so it only counts them. */
+const withoutSampleIds = (note: string) =>
+  note.replace(/^(Left out, .*?: [\d,]+ samples?) \(.*\)\.$/s, "$1.");
+
 export async function manuscript(
   results: Results,
   { contrasts }: Summary,
@@ -45,7 +49,11 @@ export async function manuscript(
     );
     for (const { notes, figures, sheets } of seenExhibits.values()) {
       for (const { name, content } of figures)
-        charts.push([name, figureOf(content), notes.map(({ text }) => ` ${text}`).join("")]);
+        charts.push([
+          name,
+          figureOf(content),
+          notes.map(({ text }) => ` ${withoutSampleIds(text)}`).join(""),
+        ]);
       for (const { name, content } of sheets) {
         archive.add(`tables/${name}.tsv`, sheetTsv(content));
         archive.add(`tables/${name}.xlsx`, sheetXlsx(content));
