@@ -14,7 +14,7 @@ use crate::export::{Names, methods};
 use crate::numeric::text::{grouped, significant};
 use crate::plot;
 use crate::prepare::PrepareError;
-use crate::saved::{Contents, InputFile, Level, Results};
+use crate::saved::{Contents, InputFile, Results};
 
 use crate::study::{Note, Study};
 
@@ -38,13 +38,7 @@ impl Analyze {
         if let Some((_, results)) =
             loaded.saved.as_ref().filter(|(manifest, _)| manifest.spec.as_ref() == Some(spec))
         {
-            tell(
-                "",
-                &results.difference(&analysis).map_or_else(
-                    || Note::info("The recomputed results equal the saved ones."),
-                    Note::warning,
-                ),
-            );
+            tell("", &results.compare_with(&analysis));
         }
         analysis.reports.iter().for_each(|report| self.tell(report));
         let mut delivery = self.output.start("analyze", self.job.paths());
@@ -109,7 +103,7 @@ fn add_files(
     let mut named = spec.clone();
     named.recipe.group = Some(analysis.reports[0].outline.contrast.column.clone());
     let contents = Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs };
-    delivery.add_file("analysis.hlebox", contents.save(Level::Everything)?);
+    delivery.add_file("analysis.hlebox", contents.save()?);
     delivery.add_file("methods.txt", methods(analysis));
     let mut table = Vec::new();
     analysis.write_tsv(spec.model.adjustment.unwrap_or_default(), Names::SafeInSpreadsheets, &mut table)?;
