@@ -6,7 +6,7 @@ import { type Inputs, type Job, read } from "../engine/jobs";
 import { cancel, perform, problems } from "./activity";
 import { adoptStudy, forgetSettings, runAnalysis, session } from "./analysis";
 import { choicesForTable, failures, NO_INPUTS, tableOf, withoutFiles } from "./inputs";
-import { checkOpened, locked, markSaved, mayDiscard, notes, opened } from "./saved";
+import { checkOpened, locked, markSaved, mayDiscard, notes, opened, passphrase } from "./saved";
 import { resetView, tab } from "./view";
 
 const EXAMPLE_UNITS = { pairs: "Household" };
@@ -39,6 +39,7 @@ function forgetStudy(): void {
   opened.value = undefined;
   locked.value = undefined;
   notes.value = "";
+  passphrase.value = "";
 }
 
 interface Occasion {
