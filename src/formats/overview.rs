@@ -23,6 +23,8 @@ pub struct PartSummary {
     pub role: Role,
     /// The roles that it could be given.
     pub roles: Vec<Role>,
+    /// It holds numbers nearly throughout, as a feature table does, whatever role it was given.
+    pub looks_like_table: bool,
     pub id_column: Option<String>,
     pub id_options: Vec<String>,
     pub notes: Vec<Note>,
@@ -68,6 +70,8 @@ pub struct ColumnSummary {
     pub distinct: usize,
     pub numeric: bool,
     pub is_load: bool,
+    /// The question that is asked if the column is used as numbers while its decimal mark is open.
+    pub decimal_question: Option<String>,
     /// Empty if there are too many to list.
     pub groups: Vec<GroupSummary>,
     pub default_reference: Option<String>,
@@ -90,6 +94,7 @@ impl PartSummary {
             format,
             role,
             roles: Vec::new(),
+            looks_like_table: false,
             id_column: None,
             id_options: Vec::new(),
             notes: Vec::new(),
@@ -176,6 +181,7 @@ impl ColumnSummary {
             distinct: column.labels.len(),
             numeric: column.numbers().is_some(),
             is_load: column.is_load(),
+            decimal_question: column.check_decimal_mark().err().map(|open| open.to_string()),
             groups: listed.iter().zip(0..).map(group).collect(),
             default_reference: (!listed.is_empty())
                 .then(|| listed[column.default_reference() as usize].clone()),

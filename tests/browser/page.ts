@@ -77,6 +77,14 @@ export class Page {
     await this.idle();
   }
 
+  /** Answers the question about a drop, by the start of a button's text. */
+  async answer(choice: string) {
+    await this.tab
+      .locator(`::-p-xpath(//dialog//button[starts-with(normalize-space(), "${choice}")])`)
+      .click();
+    await this.idle();
+  }
+
   async click(name: string) {
     await this.tab
       .locator(
@@ -88,10 +96,17 @@ export class Page {
 
   private async change(label: string, value: string, nth: number) {
     await this.tab.evaluate(
-      (label, value, nth) => {
+      async (label, value, nth) => {
         const { control } = [...document.querySelectorAll("label")].filter(
           (own) => own.textContent === label,
         )[nth];
+        if (control.role === "combobox") {
+          control.value = value;
+          control.dispatchEvent(new Event("input", { bubbles: true }));
+          await new Promise((resolve) => setTimeout(resolve));
+          const options = control.parentElement.querySelectorAll("[role=option]");
+          return [...options].find((option) => option.textContent === value).click();
+        }
         control.value = control.options
           ? [...control.options].find((option) => option.text === value).value
           : value;

@@ -8,10 +8,11 @@ import {
   followUpBatch,
   initSync,
   isSaved,
-  type Level,
   type Metric,
   type Opened,
   type Overview,
+  onPanic,
+  type PackedPlan,
   type Planting,
   payloadOf,
   probeSimulation,
@@ -19,37 +20,19 @@ import {
   Running,
   runBatch,
   runFit,
+  type Sharing,
   type Simulation,
-  type SlicedFile,
   type Spec,
   type Subsets,
   Workspace,
 } from "../../pkg/hlebox";
+import { type FileBytes, free, sliced } from "./file-bytes";
 import { rehearsal } from "./rehearsal";
-
-export interface InputFile {
-  file: File;
-  /** Files dropped together share a number; later drops have higher ones. */
-  batch: number;
-}
-
-export interface Inputs {
-  files: InputFile[];
-  choices: Choices;
-}
 
 export interface Reading {
   overview: Overview;
   /** Of a saved analysis, with its packed results. */
   saved?: Opened & { results: Uint8Array };
-}
-
-function sliced({ file, batch }: InputFile, onSlice?: (start: number, end: number) => void): SlicedFile {
-  const slice = (start: number, end: number) => {
-    onSlice?.(start, end);
-    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
-  };
-  return { name: file.name, size: file.size, batch, slice };
 }
 
 /** Hands its bytes over, where a plain answer would copy them. */
@@ -61,15 +44,24 @@ const moved = <T extends Uint8Array[] | Record<string, Uint8Array | Uint8Array[]
       .map((bytes) => bytes.buffer),
   );
 
+function unpacked(plan: PackedPlan) {
+  const { outlines, batches, fits } = plan;
+  plan.free();
+  return { outlines, batches, fits };
+}
+
 const AGE = "age-encryption.org/";
 const PROGRESS_INTERVAL = 150;
 
 let workspace: Workspace;
+/** What the workspace last read. Their bytes are freed once read, since the page has its own copies. */
+let studyFiles: FileBytes[] = [];
 let running: Running | undefined;
 
 const api = {
   start(module: WebAssembly.Module): void {
     initSync({ module });
+    onPanic((panic: string) => postMessage({ panic }));
     workspace = new Workspace();
   },
 
@@ -89,66 +81,79 @@ const api = {
     }
   },
 
-  read({ files, choices }: Inputs, onProgress: (fraction: number) => void): Reading {
-    const expected = files.reduce((sum, { file }) => sum + file.size, 0);
-    let fetched = 0;
-    const count = (start: number, end: number) => {
-      if (start > 0) onProgress(Math.min(1, fetched / expected));
-      fetched += end - start;
+  read(files: FileBytes[], choices: Choices, onProgress: (fraction: number) => void): Reading {
+    const expected = files.reduce((sum, { size }) => sum + size, 0);
+    let done = 0;
+    const count = (bytes: number) => {
+      done += bytes;
+      if (done < expected) onProgress(done / expected);
     };
-    const overview = workspace.read(
-      files.map((file) => sliced(file, count)),
-      choices,
-    );
+    studyFiles = files;
+    let overview: Overview;
+    try {
+      overview = workspace.read(
+        files.map((file) => sliced(file, count)),
+        choices,
+      );
+    } finally {
+      api.freeFiles();
+    }
     const opened = workspace.opened();
     return { overview, saved: opened && { ...opened, results: workspace.savedResults() as Uint8Array } };
   },
 
-  /** Undefined unless it is a saved analysis. */
-  unwrap(file: File): { isLocked: boolean } | undefined {
-    if (!isSaved(sliced({ file, batch: 0 }))) return undefined;
-    return {
-      isLocked:
-        new TextDecoder().decode(payloadOf(sliced({ file, batch: 0 })).subarray(0, AGE.length)) === AGE,
-    };
+  /** Gives the core the bytes of the study's files again, until `freeFiles`. */
+  lendFiles(files: FileBytes[]): void {
+    for (const [index, file] of studyFiles.entries()) file.pieces = files[index]?.pieces ?? [];
   },
 
-  async unlock(file: File, passphrase: string): Promise<Blob> {
+  freeFiles(): void {
+    studyFiles.forEach(free);
+  },
+
+  /** Undefined unless it is a saved analysis. */
+  unwrap(file: FileBytes): { isLocked: boolean } | undefined {
+    if (!isSaved(sliced(file))) return undefined;
+    return { isLocked: new TextDecoder().decode(payloadOf(sliced(file)).subarray(0, AGE.length)) === AGE };
+  },
+
+  async unlock(file: FileBytes, passphrase: string): Promise<Uint8Array[]> {
     const decrypter = new Decrypter();
-    decrypter.addPassphrase(passphrase);
-    const payload = new Blob([payloadOf(sliced({ file, batch: 0 })) as BlobPart]);
-    const parts: BlobPart[] = [];
+    // Keyboards encode an accent in one of two ways, and older files were encrypted with whichever was typed.
+    for (const form of new Set([passphrase.normalize("NFC"), passphrase.normalize("NFD"), passphrase]))
+      decrypter.addPassphrase(form);
+    const payload = new Response(payloadOf(sliced(file)) as BodyInit).body as ReadableStream<Uint8Array>;
+    const parts: Uint8Array[] = [];
     try {
-      const plain = await decrypter.decrypt(payload.stream());
-      await plain.pipeTo(new WritableStream({ write: (part) => void parts.push(part as BlobPart) }));
+      const plain = await decrypter.decrypt(payload);
+      await plain.pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
     } catch {
       throw new Error("That passphrase does not open the file, or the file was altered.");
     }
-    return new Blob(parts);
+    return parts;
   },
 
-  async save(
-    spec: Spec,
-    results: Uint8Array,
-    notes: string,
-    level: Level,
-    passphrase: string,
-  ): Promise<Uint8Array> {
-    const archive = workspace.save(spec, results, notes, level);
+  async save(spec: Spec, results: Uint8Array, sharing: Sharing, passphrase: string): Promise<Uint8Array> {
+    const archive = workspace.save(spec, results, sharing);
     if (!passphrase) return archive;
     const encrypter = new Encrypter();
-    encrypter.setPassphrase(passphrase);
+    encrypter.setPassphrase(passphrase.normalize("NFC"));
     return encrypter.encrypt(archive);
   },
 
-  disclosures: (spec: Spec, level: Level, hasNotes: boolean) => workspace.disclosures(spec, level, hasNotes),
+  disclosures: (spec: Spec, sharing: Sharing) => workspace.disclosures(spec, sharing),
 
-  plan(spec: Spec) {
-    const packed = workspace.plan(spec);
-    const { outlines, batches, fits } = packed;
-    packed.free();
-    return moved({ outlines, batches, fits });
+  /** The settings and the plan of the analysis's coded copy. */
+  planCoded(spec: Spec, ticked: string[]) {
+    const coded = workspace.coded(spec, ticked);
+    try {
+      return { spec: coded.spec(), plan: unpacked(coded.plan()) };
+    } finally {
+      coded.free();
+    }
   },
+
+  plan: (spec: Spec) => moved(unpacked(workspace.plan(spec))),
 
   runFit(fit: Uint8Array, onProgress: (fraction: number) => void): Uint8Array {
     let told = performance.now();
@@ -184,7 +189,7 @@ const api = {
   },
 
   kinship: (spec: Spec) => workspace.kinship(spec),
-  denominators: (spec: Spec) => workspace.denominators(spec),
+  denominators: (spec: Spec, most?: number) => workspace.denominators(spec, most),
   acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>
     workspace.acrossScales(spec, contrast, feature),
   efficiencies: (confidence: number, seed: number) => workspace.efficiencies(confidence, seed),

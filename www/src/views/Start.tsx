@@ -1,7 +1,7 @@
 import { isReady } from "../state/activity";
+import { loadExample } from "../state/drops";
 import { linkedSpec } from "../state/link";
 import { parameters } from "../state/route";
-import { loadExample } from "../state/study";
 import { Icon } from "./parts/Icon";
 
 export function Start({ browse }: { browse(): void }) {
@@ -26,7 +26,7 @@ export function Start({ browse }: { browse(): void }) {
         <p class="hint">The example is a simulated study of 80 samples.</p>
       </div>
       <p class="privacy">
-        <Icon name="lock" /> Nothing leaves your computer. This page cannot use the network, and works
+        <Icon name="lock" /> Nothing leaves your computer. This page makes no network request, and works
         offline.
       </p>
       {isReady.value && parameters.value.has("settings") && (

@@ -2,7 +2,8 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { activity, cancel, problems } from "../state/activity";
-import { awaitingDecimalMark, overrule } from "../state/study";
+import { answerDecimalMark } from "../state/study";
+import { DecimalMarkButtons } from "./parts/DecimalMarkButtons";
 import { Icon } from "./parts/Icon";
 
 export function Problems() {
@@ -12,7 +13,7 @@ export function Problems() {
     if (texts.length > 0) box.current?.scrollIntoView({ block: "center" });
   }, [texts]);
   if (texts.length === 0) return null;
-  const ambiguous = awaitingDecimalMark.value;
+  const answer = answerDecimalMark.value;
   return (
     <div ref={box} class="problems" role="alert">
       <Icon name="warning" />
@@ -20,16 +21,7 @@ export function Problems() {
         {texts.map((text) => (
           <p key={text}>{text}</p>
         ))}
-        {ambiguous && (
-          <div class="row">
-            <button type="button" onClick={() => overrule({ decimalMark: "point" }, ambiguous)}>
-              Decimal point: 1,234.5
-            </button>
-            <button type="button" onClick={() => overrule({ decimalMark: "comma" }, ambiguous)}>
-              Decimal comma: 1.234,5
-            </button>
-          </div>
-        )}
+        {answer && <DecimalMarkButtons onChoose={answer} />}
       </div>
       <button
         type="button"

@@ -3,7 +3,9 @@
 import { Archive, commandFor, type Results, type Summary, sheetTsv, sheetXlsx } from "../../engine/core";
 import type { Job } from "../../engine/jobs";
 import type { Session } from "../../state/analysis";
+import { choicesForCommand } from "../../state/inputs";
 import { opened } from "../../state/saved";
+import { overview } from "../../state/study";
 import { adjustment, seenExhibits } from "../../state/view";
 import { chartOf, type Drawable, figureOf } from "../charts/drawable";
 import { captionOf, chartFile, FORMATS } from "../charts/files";
@@ -13,12 +15,16 @@ export function commandOf({ inputs, spec }: Session): string {
   const shown = adjustment.value === "none" ? undefined : adjustment.value;
   const model = spec.method === "hle" ? { ...spec.model, adjustment: shown } : spec.model;
   return commandFor(
-    inputs.files.map(({ file }) => file.name),
-    inputs.choices,
+    inputs.files.map(({ name }) => name),
+    choicesForCommand(inputs, overview.value),
     { ...spec, model },
     opened.value !== undefined,
   );
 }
+
+/** On the page, the note on samples left out names them. A caption is published, so it only counts them. */
+const withoutSampleIds = (note: string) =>
+  note.replace(/^(Left out, .*?: [\d,]+ samples?) \(.*\)\.$/s, "$1.");
 
 export async function manuscript(
   results: Results,
@@ -45,7 +51,11 @@ export async function manuscript(
     );
     for (const { notes, figures, sheets } of seenExhibits.values()) {
       for (const { name, content } of figures)
-        charts.push([name, figureOf(content), notes.map(({ text }) => ` ${text}`).join("")]);
+        charts.push([
+          name,
+          figureOf(content),
+          notes.map(({ text }) => ` ${withoutSampleIds(text)}`).join(""),
+        ]);
       for (const { name, content } of sheets) {
         archive.add(`tables/${name}.tsv`, sheetTsv(content));
         archive.add(`tables/${name}.xlsx`, sheetXlsx(content));
