@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::analysis::Spec;
 use crate::models::Method;
 use crate::prepare::{Design, PrepareError, Recipe, Scale, Units, contrasts};
-use crate::study::metadata::number;
+use crate::study::numbers::read_typed;
 use crate::study::{Column, Metadata, Study, Table};
 
 /// The HLE-CI never cuts a column with so few numbers into bins, so their order does not matter.
@@ -154,7 +154,7 @@ fn usage_of(column: &Column, metadata: &Metadata, spec: &Spec) -> Option<ColumnU
     let is_adjusted_for = recipe.design.strata.iter().any(|name| is_named(name));
     let is_measured = is_adjusted_for && column.measurements().is_some();
     let is_amount = recipe.load.as_deref().is_some_and(is_named)
-        || recipe.spike.as_deref().is_some_and(|spike| number(spike).is_none() && is_named(spike));
+        || recipe.spike.as_deref().is_some_and(|spike| read_typed(spike) == Ok(None) && is_named(spike));
     let sorts_samples = is_adjusted_for
         || recipe.design.units.column().is_some_and(is_named)
         || recipe.subset.iter().any(|(name, _)| is_named(name));
