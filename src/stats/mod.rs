@@ -11,6 +11,7 @@ pub mod score;
 pub mod shuffle;
 pub mod t_tests;
 pub mod tails;
+pub mod verdict;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,8 @@
-//! Tests of whether a feature is detected more often in one group.
+//! Tests of whether a feature is detected more often in one group, and intervals for how much more often.
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::layout::within;
@@ -62,8 +63,115 @@ pub fn mantel_haenszel(strata: impl Iterator<Item = [Detected; 2]>) -> f64 {
 /// McNemar's exact test, from the ascending places at which a feature is present in a paired layout.
 pub fn mcnemar(pairs: usize, present: &[u32]) -> f64 {
     let (test, reference) = present.split_at(within(present, &(0..pairs)).end);
-    let both = test.iter().filter(|&&place| reference.binary_search(&(place + pairs as u32)).is_ok()).count();
+    let both = present_in_both(pairs, present);
     let (only_test, only_reference) = ((test.len() - both) as u64, (reference.len() - both) as u64);
     Binomial::new(0.5, only_test + only_reference)
         .map_or(1.0, |discordant| (2.0 * discordant.cdf(only_test.min(only_reference))).min(1.0))
+}
+
+/// The test group's prevalence less the reference group's, with a confidence interval. All lie between -1 and 1.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PrevalenceDifference {
+    pub estimate: f64,
+    pub lower: f64,
+    pub upper: f64,
+}
+
+/// Newcombe's hybrid score interval for two independent groups (Statistics in Medicine 17:873, method 10).
+/// Neither group may be empty.
+pub fn newcombe(groups: [Detected; 2], confidence: f64) -> PrevalenceDifference {
+    square_and_add(groups, 0.0, confidence)
+}
+
+/// Newcombe's interval for pairs (Statistics in Medicine 17:2635, method 10), from the ascending places at which a
+/// feature is present in a paired layout.
+pub fn newcombe_paired(pairs: usize, present: &[u32], confidence: f64) -> PrevalenceDifference {
+    let groups = [0..pairs, pairs..2 * pairs].map(|group| Detected::among(&group, present));
+    let [test, reference] = groups.map(|group| group.present as f64);
+    let size = pairs as f64;
+    let association = size * present_in_both(pairs, present) as f64 - test * reference;
+    // Newcombe shrinks a positive association, or pairs that all agree would give an interval of no width.
+    let corrected = if association > 0.0 { (association - size / 2.0).max(0.0) } else { association };
+    let margins = test * (size - test) * reference * (size - reference);
+    let correlation = if margins > 0.0 { corrected / margins.sqrt() } else { 0.0 };
+    square_and_add(groups, correlation, confidence)
+}
+
+/// Combines the two groups' Wilson intervals as if their arms were correlated standard errors.
+fn square_and_add(
+    [test, reference]: [Detected; 2],
+    correlation: f64,
+    confidence: f64,
+) -> PrevalenceDifference {
+    let z = tails::normal_critical(1.0 - confidence);
+    let [test_below, test_above] = wilson_arms(test, z);
+    let [reference_below, reference_above] = wilson_arms(reference, z);
+    let combined = |a: f64, b: f64| (a * a - 2.0 * correlation * a * b + b * b).max(0.0).sqrt();
+    let estimate = test.prevalence() - reference.prevalence();
+    PrevalenceDifference {
+        estimate,
+        lower: (estimate - combined(test_below, reference_above)).max(-1.0),
+        upper: (estimate + combined(test_above, reference_below)).min(1.0),
+    }
+}
+
+/// How far Wilson's score interval reaches below and above the prevalence.
+fn wilson_arms(group: Detected, z: f64) -> [f64; 2] {
+    let size = group.size as f64;
+    let prevalence = group.prevalence();
+    let centre = (group.present as f64 + z * z / 2.0) / (size + z * z);
+    let half_width = z * (size * prevalence * (1.0 - prevalence) + z * z / 4.0).sqrt() / (size + z * z);
+    [prevalence - (centre - half_width), centre + half_width - prevalence]
+}
+
+/// In how many pairs both members have the feature.
+fn present_in_both(pairs: usize, present: &[u32]) -> usize {
+    let (test, reference) = present.split_at(within(present, &(0..pairs)).end);
+    test.iter().filter(|&&place| reference.binary_search(&(place + pairs as u32)).is_ok()).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The papers print four decimals.
+    fn assert_limits(interval: PrevalenceDifference, [lower, upper]: [f64; 2]) {
+        let error = (interval.lower - lower).abs().max((interval.upper - upper).abs());
+        assert!(error < 1e-4, "{interval:?} is not {lower} to {upper}");
+    }
+
+    /// Newcombe's examples, with the limits that statsmodels' `confint_proportions_2indep` also gives.
+    #[test]
+    fn independent_groups_give_the_published_intervals() {
+        for (counts, limits) in [
+            ([[56, 70], [48, 80]], [0.0524, 0.3339]),
+            ([[9, 10], [3, 10]], [0.1705, 0.8090]),
+            ([[6, 7], [2, 7]], [0.0582, 0.8062]),
+            ([[5, 56], [0, 29]], [-0.0381, 0.1926]),
+            ([[0, 10], [0, 20]], [-0.1611, 0.2775]),
+            ([[10, 10], [0, 20]], [0.6791, 1.0]),
+        ] {
+            assert_limits(newcombe(counts.map(|[present, size]| Detected { present, size }), 0.95), limits);
+        }
+    }
+
+    /// Table III of the paper on paired data.
+    #[test]
+    fn pairs_give_the_published_intervals() {
+        for ([both, only_test, only_reference, neither], limits) in [
+            ([36, 12, 2, 0], [0.0569, 0.3404]),
+            ([20, 12, 2, 16], [0.0562, 0.3292]),
+            ([35, 14, 0, 1], [0.1461, 0.4175]),
+            ([2, 97, 1, 0], [0.8721, 0.9854]),
+            ([0, 30, 0, 0], [0.8395, 1.0]),
+            ([54, 0, 0, 0], [-0.0664, 0.0664]),
+            ([30, 0, 0, 24], [-0.0358, 0.0358]),
+        ] {
+            let pairs: u32 = both + only_test + only_reference + neither;
+            let tests = both + only_test;
+            let references = (0..both).chain(tests..tests + only_reference).map(|pair| pairs + pair);
+            let present: Vec<u32> = (0..tests).chain(references).collect();
+            assert_limits(newcombe_paired(pairs as usize, &present, 0.95), limits);
+        }
+    }
 }
