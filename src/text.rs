@@ -44,7 +44,7 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 /// Whether a heading has any of these words.
-pub fn says(name: &str, any_of: &[&str]) -> bool {
+pub fn has_word(name: &str, any_of: &[&str]) -> bool {
     words(name).iter().any(|word| any_of.contains(&word.as_str()))
 }
 

@@ -2,138 +2,94 @@
 
 use std::io;
 
-use anyhow::Result;
-use rayon::prelude::*;
+use anyhow::{Result, anyhow};
 
+use super::job::{Loaded, StudyArguments, with_option};
 use super::output::{Delivery, Output};
-use super::settings::{Job, Loaded, with_option};
-use super::{numbers, progress_bar, say, tell};
-use crate::analysis::{Analysis, Outcome, Plan, Report, Spec};
-use crate::exhibit::{calibration, contrasts};
-use crate::export::{Names, methods};
-use crate::numeric::text::{grouped, significant};
-use crate::plot;
-use crate::prepare::PrepareError;
+use super::{say, tell, with_progress_bar};
+use crate::analysis::{Analysis, Report};
+use crate::driver::{self, Request};
+use crate::present::exhibits::contrasts;
+use crate::present::plot;
+use crate::present::tables::Names;
+use crate::present::words::methods_text;
 use crate::saved::{Contents, InputFile, Results};
-
-use crate::study::{Note, Study};
+use crate::setting::word;
+use crate::study::Note;
 
 #[derive(clap::Args)]
 pub struct Analyze {
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
-
-    /// Count the markers that survive this factor of difference in total load or mean efficiency
-    #[arg(long, value_name = "X", default_value_t = 2.0, value_parser = numbers::bias_factor)]
-    bias_factor: f64,
+    /// Count the markers that survive this factor of difference in total load or mean efficiency [default: 2]
+    #[arg(long, value_name = "X")]
+    bias_factor: Option<String>,
 }
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let loaded = self.job.open()?;
-        let Loaded { study, spec, .. } = &loaded;
-        let analysis = analyze(study, spec).map_err(with_option)?;
-        if let Some((_, results)) =
-            loaded.saved.as_ref().filter(|(manifest, _)| manifest.spec.as_ref() == Some(spec))
+        let mut loaded = self.study.load()?;
+        if let Some(factor) = &self.bias_factor {
+            loaded.settings.set("bias-factor", &word(factor)).map_err(|error| anyhow!("--{error}"))?;
+        }
+        let mut delivery = self.output.start("analyze", self.study.paths(), &mut loaded.settings)?;
+        let Loaded { study, settings, saved, .. } = &loaded;
+        let analysis = with_progress_bar(|progress| driver::analyze_with_progress(study, &settings.spec, progress)).map_err(with_option)?;
+        if let Some((manifest, results)) = saved
+            && manifest.settings.as_ref().is_some_and(|saved| saved.spec == settings.spec)
         {
             tell("", &results.compare_with(&analysis));
         }
-        analysis.reports.iter().for_each(|report| self.tell(report));
-        let mut delivery = self.output.start("analyze", self.job.paths());
+        analysis.reports.iter().for_each(|report| tell_headline(report, settings.views.bias_factor));
+
         if analysis.reports.len() > 1 {
             delivery.add_exhibit(&contrasts::overview(&analysis))?;
         }
-        if let Some(bias) = study.bias.as_ref().filter(|_| analysis.reports[0].outline.calibrated) {
-            let mut uncalibrated = spec.clone();
-            uncalibrated.recipe.calibrate = false;
-            delivery.add_exhibit(&calibration::efficiencies(study, bias, spec.confidence, spec.seed))?;
-            let before = analyze(study, &uncalibrated)?;
-            delivery.add_exhibit(&calibration::before_and_after(&before.reports[0], &analysis.reports[0]))?;
+        let first = &analysis.reports[0].prepared;
+        if first.calibrated.is_some() {
+            delivery.add_exhibit(&loaded.answer(Request::Efficiencies)?)?;
+            delivery.add_exhibit(&loaded.answer(Request::Calibration { contrast: Some(first.contrast.clone()) })?)?;
         }
         if delivery.wants_files() {
             add_files(&loaded, &analysis, &mut delivery)?;
         }
         delivery.commit()?;
-        Ok(analysis.write_tsv(
-            spec.model.adjustment.unwrap_or_default(),
-            Names::Verbatim,
-            io::stdout().lock(),
-        )?)
-    }
-
-    fn tell(&self, report: &Report) {
-        let headline = report.headline();
-        say(&headline.sentence());
-        headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
-        for uneven in &report.outline.uneven {
-            let remedy = if uneven.can_stratify {
-                format!(" See --stratify {}.", uneven.column)
-            } else {
-                String::new()
-            };
-            tell("", &Note::warning(format!("{}{remedy}", uneven.text)));
-        }
-        if report.has_tipping_points() && headline.markers > 0 {
-            let surviving = grouped(
-                report.markers().filter(|&feature| report.survives(feature, self.bias_factor)).count(),
-            );
-            let factor = significant(self.bias_factor, 3);
-            tell(
-                "",
-                &Note::info(format!(
-                    "{surviving} of the markers survive a {factor}-fold difference in total load or mean efficiency."
-                )),
-            );
-        }
+        Ok(analysis.write_tsv(settings.views.query.adjustment, Names::Verbatim, io::stdout().lock())?)
     }
 }
 
-fn add_files(
-    Loaded { study, spec, sources, saved }: &Loaded,
-    analysis: &Analysis,
-    delivery: &mut Delivery,
-) -> Result<()> {
-    let (notes, inputs) = saved.as_ref().map_or_else(
-        || ("", sources.iter().map(InputFile::of).collect()),
-        |(manifest, _)| (&manifest.notes, manifest.inputs.clone()),
-    );
-    // The page takes a grouping as chosen only if the spec names it.
-    let mut named = spec.clone();
-    named.recipe.group = Some(analysis.reports[0].outline.contrast.column.clone());
-    let contents = Contents { study, spec: &named, results: &Results::of(analysis), notes, inputs };
+fn tell_headline(report: &Report, bias_factor: f64) {
+    let headline = report.headline();
+    say(&headline.sentence());
+    headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
+    for advice in &headline.advice {
+        let remedy = advice.adjust_for.as_ref().map(|column| format!(" See --stratify {column}.")).unwrap_or_default();
+        tell("", &Note::warning(format!("{}{remedy}", advice.text)));
+    }
+    report.survivors_sentence(bias_factor).into_iter().for_each(|sentence| tell("", &Note::info(sentence)));
+}
+
+fn add_files(Loaded { study, settings, sources, saved }: &Loaded, analysis: &Analysis, delivery: &mut Delivery) -> Result<()> {
+    let (notes, inputs) = match saved {
+        Some((manifest, _)) => (&*manifest.notes, manifest.inputs.clone()),
+        None => ("", sources.iter().map(InputFile::of).collect()),
+    };
+    // The page takes a grouping as chosen only if the settings name it.
+    let mut named = settings.clone();
+    named.spec.design.group = Some(analysis.reports[0].prepared.cohort.grouping.column.clone());
+    let contents = Contents { study, settings: &named, results: &Results::of(analysis), notes, inputs };
     delivery.add_file("analysis.hlebox", contents.save()?);
-    delivery.add_file("methods.txt", methods(analysis));
+    delivery.add_file("methods.txt", methods_text(analysis));
     let mut table = Vec::new();
-    analysis.write_tsv(spec.model.adjustment.unwrap_or_default(), Names::SafeInSpreadsheets, &mut table)?;
+    analysis.write_tsv(settings.views.query.adjustment, Names::SafeInSpreadsheets, &mut table)?;
     delivery.add_file("results.tsv", table);
     for (index, report) in analysis.reports.iter().enumerate() {
         let prefix = if report.contrasts > 1 { format!("contrast-{}-", index + 1) } else { String::new() };
-        for (name, chart) in plot::standard_charts(report) {
+        for (name, chart) in plot::standard_charts(report, &settings.views) {
             delivery.add_chart(&format!("{prefix}{name}"), &*chart.picture(report));
         }
     }
     Ok(())
-}
-
-/// Runs an analysis on the current thread pool.
-///
-/// # Errors
-/// Fails if the settings do not fit the study.
-pub fn analyze(study: &Study, spec: &Spec) -> Result<Analysis, PrepareError> {
-    let plan = Plan::new(study, spec)?;
-    let progress = progress_bar(plan.batches.len() + plan.fits.len());
-    let done = plan
-        .batches
-        .par_iter()
-        .map(|batch| (batch.run(spec.confidence), batch.follow_up(spec.confidence)))
-        .inspect(|_| progress.inc(1));
-    let (results, follow_ups): (Vec<_>, Vec<_>) = done.unzip();
-    let outcomes: Vec<Outcome> =
-        plan.fits.par_iter().map(|fit| Outcome::of(fit, &|_| ())).inspect(|_| progress.inc(1)).collect();
-    progress.finish_and_clear();
-    let analysis = Analysis::new(spec, plan, results.into_iter().flatten().collect(), &outcomes);
-    analysis.complete(&follow_ups);
-    Ok(analysis)
 }

@@ -1,12 +1,13 @@
 //! `hlebox calibrate` and `hlebox scales`: what bias and scale do to the results.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::input::Input;
+use super::job::{Loaded, StudyArguments};
 use super::output::Output;
-use super::settings::{Job, with_option};
-use crate::analysis::{Spec, only_contrast};
-use crate::exhibit::{calibration, scales};
+use crate::analysis::Spec;
+use crate::driver::Request;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Calibrate {
@@ -24,14 +25,11 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn run(self) -> Result<()> {
-        Spec { confidence: self.confidence, ..Spec::default() }.check()?;
-        let study = self.input.read()?.study;
-        let bias = study
-            .bias
-            .as_ref()
-            .context("no file gives the mocks' known composition. Name it with --mock FILE.")?;
-        let exhibit = calibration::efficiencies(&study, bias, self.confidence, self.seed);
-        self.output.start("calibrate", self.input.paths()).show(&exhibit)
+        let spec = Spec { confidence: self.confidence, seed: self.seed, ..Spec::default() };
+        let settings = Settings { spec, ..Settings::default() };
+        let mut loaded = Loaded { study: self.input.read()?.study, settings, sources: Vec::new(), saved: None };
+        let delivery = self.output.start("calibrate", self.input.paths(), &mut loaded.settings)?;
+        delivery.show(&loaded.answer(Request::Efficiencies)?)
     }
 }
 
@@ -41,16 +39,15 @@ pub struct Scales {
     #[arg(long, value_name = "NAME")]
     feature: String,
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
 }
 
 impl Scales {
     pub fn run(self) -> Result<()> {
-        let (study, spec) = self.job.load()?;
-        let prepared = only_contrast(&study, &spec).map_err(with_option)?;
-        let exhibit = scales::side_by_side(&study, &spec, &prepared.outline.contrast, &self.feature)?;
-        self.output.start("scales", self.job.paths()).show(&exhibit)
+        let mut loaded = self.study.load()?;
+        let delivery = self.output.start("scales", self.study.paths(), &mut loaded.settings)?;
+        delivery.show(&loaded.answer(Request::Scales { contrast: None, feature: self.feature })?)
     }
 }

@@ -2,68 +2,60 @@
 
 use anyhow::Result;
 
+use super::job::StudyArguments;
 use super::output::Output;
-use super::settings::{Job, with_option};
-use super::{analyze, conduct, word};
-use crate::analysis::rediscovery::{Rediscovery, Subsets};
-use crate::analysis::{Analysis, Caller, only_contrast};
-use crate::exhibit::Experiment;
-use crate::exhibit::comparison::Comparison;
+use super::word;
+use crate::analysis::Contender;
+use crate::analysis::rediscovery::Subsets;
+use crate::driver::Request;
+use crate::methods::{self, AnyMethod, METHODS};
+use crate::stats::adjust::Adjustment;
 
-/// Parses what [`Caller::id`] writes.
-fn caller(text: &str) -> Result<Caller, String> {
+/// Parses what [`Contender::id`] writes.
+fn contender(text: &str) -> Result<Contender, String> {
     let mut parts = text.split(':');
-    let method = word(parts.next().unwrap_or("")).map_err(|error| error.to_string())?;
-    let mut caller = Caller { method, confidence: None, adjustment: None };
+    let ids: Vec<&str> = METHODS.iter().map(|method| method.info().id).collect();
+    let method = parts.next().and_then(methods::named).ok_or(format!("expected one of {}", ids.join(", ")))?;
+    let mut contender = Contender { method: method.info().id.to_owned(), confidence: None, adjustment: None };
     for part in parts {
-        match part.parse::<f64>() {
-            Ok(level) if (50.0..100.0).contains(&level) => caller.confidence = Some(level / 100.0),
-            _ => {
-                caller.adjustment = Some(word(part).map_err(|_| {
-                    format!("“{part}” is neither a level from 50 to 99.99 nor bh, holm or none")
-                })?)
-            }
+        match (part.parse::<f64>(), word(part)) {
+            (Ok(level), _) if (50.0..100.0).contains(&level) => contender.confidence = Some(level / 100.0),
+            (_, Ok(adjustment)) => contender.adjustment = Some(adjustment),
+            _ => return Err(format!("“{part}” is neither a level from 50 to 99.99 nor bh, holm or none")),
         }
     }
-    Ok(caller)
+    Ok(contender)
+}
+
+fn methods_of(contenders: &[Contender]) -> Vec<&'static dyn AnyMethod> {
+    contenders.iter().filter_map(|contender| methods::named(&contender.method)).collect()
 }
 
 #[derive(clap::Args)]
 pub struct Compare {
-    /// Rules such as hle:99,ancombc2:holm,linda [default: the paper's six, LinDA and ALDEx2]
-    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = caller)]
-    methods: Vec<Caller>,
+    /// Rules such as hle:99,ancombc2:holm,linda [default: each method's usual rules]
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = contender)]
+    methods: Vec<Contender>,
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
 }
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let (study, spec) = self.job.load()?;
-        only_contrast(&study, &spec).map_err(with_option)?;
-        let (mut comparison, mut last): (_, Option<Analysis>) = (Comparison::default(), None);
-        for caller in if self.methods.is_empty() { Caller::usual() } else { self.methods } {
-            let spec = caller.spec(&spec);
-            match last
-                .take()
-                .filter(|last| last.reports[0].spec == spec)
-                .map_or_else(|| analyze(&study, &spec), Ok)
-            {
-                Ok(analysis) => comparison.add(caller, &last.insert(analysis).reports[0]),
-                Err(error) => comparison.pass_over(&error.to_string()),
-            }
-        }
-        self.output.start("compare", self.job.paths()).show(&comparison.exhibit())
+        let contenders = if self.methods.is_empty() { Contender::usual() } else { self.methods };
+        let mut loaded = self.study.load_for(&methods_of(&contenders))?;
+        let delivery = self.output.start("compare", self.study.paths(), &mut loaded.settings)?;
+        delivery.show(&loaded.answer(Request::Comparison { contrast: None, contenders })?)
     }
 }
 
 #[derive(clap::Args)]
 pub struct Rediscover {
     /// Rules such as hle:99,ancombc2:holm,linda [default: that of --method]
-    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = caller)]
-    methods: Vec<Caller>,
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = contender)]
+    methods: Vec<Contender>,
     /// Samples, subjects or pairs a group [default: up to four that the study allows]
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     sizes: Vec<usize>,
@@ -71,24 +63,23 @@ pub struct Rediscover {
     #[arg(long, value_name = "N", default_value_t = 50)]
     runs: usize,
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
 }
 
 impl Rediscover {
     pub fn run(self) -> Result<()> {
-        let (study, spec) = self.job.load()?;
-        let adjustment = spec.model.adjustment.filter(|_| spec.method == crate::models::Method::Hle);
-        let callers = if self.methods.is_empty() {
-            vec![Caller { method: spec.method, confidence: None, adjustment }]
-        } else {
-            self.methods
-        };
-        let rediscovery =
-            Rediscovery::new(&study, &spec, Subsets { callers, sizes: self.sizes, runs: self.runs })
-                .map_err(with_option)?;
-        let exhibit = conduct(&Experiment::Rediscovery(rediscovery.into()));
-        self.output.start("rediscover", self.job.paths()).show(&exhibit)
+        let mut loaded = self.study.load_for(&methods_of(&self.methods))?;
+        let delivery = self.output.start("rediscover", self.study.paths(), &mut loaded.settings)?;
+        let mut contenders = self.methods;
+        if contenders.is_empty() {
+            let spec = &loaded.settings.spec;
+            let of_table = loaded.settings.views.query.adjustment;
+            let is_wanted = of_table != Adjustment::None && !spec.method().info().is_adjusted;
+            contenders.push(Contender { method: spec.method.clone(), confidence: None, adjustment: is_wanted.then_some(of_table) });
+        }
+        let subsets = Subsets { contenders, sizes: self.sizes, runs: self.runs };
+        delivery.show(&loaded.answer(Request::Rediscovery { contrast: None, subsets })?)
     }
 }

@@ -4,14 +4,12 @@ use std::io;
 
 use anyhow::Result;
 
+use super::job::StudyArguments;
 use super::output::Output;
-use super::settings::{Job, with_option};
-use super::{conduct, word};
-use crate::analysis::community;
+use super::word;
 use crate::diversity::Metric;
-use crate::exhibit::Experiment;
-use crate::exhibit::diversity::{Beta, Separability, alpha, composition};
-use crate::export::{Names, Sheet};
+use crate::driver::Request;
+use crate::present::tables::{Names, Sheet};
 
 #[derive(clap::Args)]
 pub struct Diversity {
@@ -25,28 +23,24 @@ pub struct Diversity {
     #[arg(long)]
     no_auc: bool,
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
 }
 
 impl Diversity {
     pub fn run(self) -> Result<()> {
-        let (study, spec) = self.job.load()?;
-        let community = community(&study, &spec).map_err(with_option)?;
-        let beta = Beta::new(&study, community.clone(), &self.metrics, self.colour.as_deref(), spec.seed)
-            .map_err(with_option)?;
-        let mut exhibits = vec![alpha(&study, &spec, &community), conduct(&Experiment::Beta(beta.into()))];
-        if !self.no_auc {
-            exhibits.push(conduct(&Experiment::Separability(Separability::new(community)?)));
-        }
-        let mut delivery = self.output.start("diversity", self.job.paths());
+        let mut loaded = self.study.load()?;
+        let mut delivery = self.output.start("diversity", self.study.paths(), &mut loaded.settings)?;
+        let mut requests = vec![Request::Alpha, Request::Beta { metrics: self.metrics, colour: self.colour }];
+        requests.extend((!self.no_auc).then_some(Request::Separability));
+        let exhibits = requests.into_iter().map(|request| loaded.answer(request)).collect::<Result<Vec<_>>>()?;
         exhibits.iter().try_for_each(|exhibit| delivery.add_exhibit(exhibit))?;
         if delivery.wants_files() {
-            delivery.add_exhibit(&composition(&study, &spec, None)?)?;
+            delivery.add_exhibit(&loaded.answer(Request::Composition { rank: None })?)?;
         }
         delivery.commit()?;
-        let rows = exhibits.iter().flat_map(|exhibit| exhibit.sheets[0].content.rows.clone());
+        let rows = exhibits.iter().filter_map(|exhibit| exhibit.sheets.first()).flat_map(|sheet| sheet.content.rows.clone());
         Ok(Sheet::new(&exhibits[0].sheets[0].content.columns, rows)
             .write_tsv(Names::Verbatim, io::stdout().lock())?)
     }

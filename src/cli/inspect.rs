@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::input::Input;
 use super::printable;
 use crate::formats::{PartSummary, StudySummary};
-use crate::numeric::text::{counted, grouped, significant, some_of, word_for};
+use crate::text::{counted, grouped, significant, some_of, word_for};
 
 #[derive(clap::Args)]
 pub struct Inspect {

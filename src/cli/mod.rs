@@ -7,20 +7,17 @@ mod diversity;
 mod folder;
 mod input;
 mod inspect;
-mod models;
-mod numbers;
+mod job;
+mod options;
 mod output;
-mod settings;
 mod simulate;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use rayon::prelude::*;
 
-pub use self::analyze::analyze;
-use crate::exhibit::{Exhibit, Experiment};
+use crate::driver::Progress;
 use crate::study::Note;
 
 /// Microbiome differential abundance with Hodges-Lehmann confidence intervals
@@ -105,21 +102,15 @@ fn tell(about: &str, note: &Note) {
     say(&format!("{kind}: {about}{}", note.text));
 }
 
-/// Runs an experiment on the current thread pool.
-pub fn conduct(experiment: &Experiment) -> Exhibit {
-    let progress = progress_bar(experiment.pieces());
-    let pieces = (0..experiment.pieces()).into_par_iter().with_max_len(1).map(|piece| experiment.run(piece));
-    let done: Vec<_> = pieces.inspect(|_| progress.inc(1)).collect();
-    progress.finish_and_clear();
-    experiment.exhibit(&done)
-}
-
-fn progress_bar(steps: usize) -> indicatif::ProgressBar {
-    if io::stderr().is_terminal() {
-        indicatif::ProgressBar::new(steps as u64)
-    } else {
-        indicatif::ProgressBar::hidden()
-    }
+/// Shows a bar while some work runs, if standard error is a terminal.
+fn with_progress_bar<T>(work: impl FnOnce(Progress) -> T) -> T {
+    let bar = if io::stderr().is_terminal() { indicatif::ProgressBar::new(1) } else { indicatif::ProgressBar::hidden() };
+    let outcome = work(&|done, steps| {
+        bar.set_length(steps as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    outcome
 }
 
 /// Parses a word into the enum variant that serde names so.

@@ -3,15 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::folder::{self, Files};
 use super::{say, tell};
-use crate::exhibit::Exhibit;
-use crate::export::Names;
-use crate::plot::{self, Picture};
+use crate::present::exhibits::Exhibit;
+use crate::present::tables::Names;
+use crate::present::plot::{self, Picture};
+use crate::setting::word;
+use crate::settings::Settings;
 
-const CHART_WIDTH: f64 = 900.0;
+const PIXELS_PER_MILLIMETRE: f64 = 96.0 / 25.4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -19,6 +21,9 @@ pub struct Output {
     /// Also write every table, and the charts as SVG, to this folder, in place of this command's earlier output there
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// The width of those charts, in millimetres [default: 180]
+    #[arg(long, value_name = "MM")]
+    width: Option<String>,
 }
 
 impl Output {
@@ -28,13 +33,18 @@ impl Output {
         &self,
         command: &'static str,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Delivery {
-        Delivery {
+        settings: &mut Settings,
+    ) -> Result<Delivery> {
+        if let Some(width) = &self.width {
+            settings.set("width", &word(width)).map_err(|error| anyhow!("--{error}"))?;
+        }
+        Ok(Delivery {
+            chart_width: settings.views.chart_width * PIXELS_PER_MILLIMETRE,
             folder: self.out.clone(),
             command,
             inputs: inputs.into_iter().cloned().collect(),
             files: Files::new(),
-        }
+        })
     }
 }
 
@@ -46,6 +56,8 @@ pub struct Delivery {
     command: &'static str,
     inputs: Vec<PathBuf>,
     files: Files,
+    /// In CSS pixels.
+    chart_width: f64,
 }
 
 impl Delivery {
@@ -59,13 +71,13 @@ impl Delivery {
     }
 
     pub fn add_chart(&mut self, name: &str, picture: &dyn Picture) {
-        self.add_file(&format!("{name}.svg"), plot::svg(picture, CHART_WIDTH));
+        self.add_file(&format!("{name}.svg"), plot::svg(picture, self.chart_width));
     }
 
     /// Tells the finding on standard error, and adds its charts and tables to the files.
     pub fn add_exhibit(&mut self, exhibit: &Exhibit) -> Result<()> {
         say(&exhibit.lead);
-        exhibit.notes.iter().for_each(|note| tell("", note));
+        exhibit.notes.iter().chain(&exhibit.named_samples).for_each(|note| tell("", note));
         if !self.wants_files() {
             return Ok(());
         }

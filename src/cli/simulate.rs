@@ -5,12 +5,13 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::output::Output;
-use super::settings::{Job, with_option};
-use super::{conduct, tell};
+use super::job::StudyArguments;
+use super::{tell, with_progress_bar};
 use crate::analysis::Spec;
-use crate::exhibit::Experiment;
-use crate::numeric::text::duration;
-use crate::simulate::{Markers, Planting, Power, Simulation, published};
+use crate::driver::{self, Request};
+use crate::settings::Settings;
+use crate::text::duration;
+use crate::simulate::{Markers, Planting, Simulation, published};
 use crate::study::Note;
 
 /// A run of more seconds than this is announced.
@@ -70,7 +71,7 @@ pub struct PowerOptions {
     #[arg(long, value_name = "R", default_value_t = 50)]
     runs: usize,
     #[command(flatten)]
-    job: Job,
+    study: StudyArguments,
     #[command(flatten)]
     output: Output,
 }
@@ -83,11 +84,10 @@ impl Simulate {
                 common.run(features, Some(Markers { count, shift, whole_counts, runs }))
             }
             Self::Power(options) => {
-                let PowerOptions { n: sizes, fold, markers, runs, job, output } = *options;
-                let (study, spec) = job.load()?;
-                let power = Power::new(&study, &spec, Planting { sizes, fold, markers, runs })
-                    .map_err(with_option)?;
-                output.start("simulate-power", job.paths()).show(&conduct(&Experiment::Power(power)))
+                let PowerOptions { n: sizes, fold, markers, runs, study, output } = *options;
+                let mut loaded = study.load()?;
+                let delivery = output.start("simulate-power", study.paths(), &mut loaded.settings)?;
+                delivery.show(&loaded.answer(Request::Power(Planting { sizes, fold, markers, runs }))?)
             }
         }
     }
@@ -96,7 +96,7 @@ impl Simulate {
 impl Common {
     fn run(self, features: usize, markers: Option<Markers>) -> Result<()> {
         let simulation = Simulation { sizes: self.n, features, markers, seed: self.seed };
-        simulation.check()?;
+        let started = driver::simulate(simulation.clone())?;
         let start = Instant::now();
         let seconds =
             simulation.probe() * start.elapsed().as_secs_f64() / rayon::current_num_threads() as f64;
@@ -104,6 +104,7 @@ impl Common {
             tell("", &Note::warning(format!("This will take about {}.", duration(seconds))));
         }
         let command = if markers.is_some() { "simulate-markers" } else { "simulate-null" };
-        self.output.start(command, []).show(&conduct(&Experiment::Simulation(simulation)))
+        let delivery = self.output.start(command, [], &mut Settings::default())?;
+        delivery.show(&with_progress_bar(|progress| started.finish(progress)))
     }
 }

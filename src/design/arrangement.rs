@@ -17,7 +17,7 @@ use crate::study::{Column, Study};
 /// A nuisance, such as depth, differs between the groups when its test gives a p-value below this.
 const DIFFERS_BELOW: f64 = 0.1;
 /// A column with no more numbers than this is stratified on as it is.
-const MOST_UNBINNED: usize = 8;
+pub const MOST_UNBINNED: usize = 8;
 
 /// Whether subjects tie the groups together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl Cohort {
         self.members.iter_mut().for_each(|member| *member = Member { stratum: 0, subject: member.sample, ..*member });
         self.sort();
         for name in &design.covariates {
-            self.stratify(column(&study.metadata, name)?, design.bins);
+            self.stratify(study, column(&study.metadata, name)?, design.bins)?;
         }
         if let Some(name) = design.units.column() {
             let subjects = column(&study.metadata, name)?;
@@ -76,11 +76,12 @@ impl Cohort {
     }
 
     /// Splits the strata further by one column.
-    fn stratify(&mut self, column: &Column, bins: u32) {
+    fn stratify(&mut self, study: &Study, column: &Column, bins: u32) -> Result<(), Refusal> {
         let code = |member: &Member| column.codes[member.sample].unwrap_or(0) as usize;
         let is_binned = bins > 0 && groups_by(&self.members, code).len() > MOST_UNBINNED;
         let mut level_of: Vec<usize> = (0..column.labels.len()).collect();
         if let Some(numbers) = column.measurements().filter(|_| is_binned) {
+            self.require_numbers(study, column)?;
             let values = Sorted::new(&self.members.iter().map(|member| numbers[code(member)]).collect::<Vec<_>>());
             let mut edges: Vec<f64> = (1..bins).map(|bin| values.quantile(f64::from(bin) / f64::from(bins))).collect();
             edges.dedup();
@@ -93,6 +94,7 @@ impl Cohort {
             let next = numbered.len();
             member.stratum = *numbered.entry((member.stratum, level_of[code(member)])).or_insert(next);
         }
+        Ok(())
     }
 
     fn link_subjects(&mut self, subjects: &Column, units: &Units) -> Result<(), Refusal> {

@@ -170,6 +170,17 @@ impl Cohort {
         self.retain_showing(study, reason, &[], is_kept)
     }
 
+    /// Leaves out the members whose cell holds text in place of a number, and records each with its cell.
+    ///
+    /// # Errors
+    /// Fails if the column's decimal mark is open, or no two groups are left.
+    pub fn require_numbers(&mut self, study: &Study, column: &Column) -> Result<(), Refusal> {
+        let values = column.sample_values()?;
+        self.retain_showing(study, Reason::NoNumber { column: column.name.clone() }, &[column], |member| {
+            column.codes[member.sample].is_none() || !values[member.sample].is_nan()
+        })
+    }
+
     /// As [`Self::retain`], and the record also gives each sample's labels in some columns.
     pub(super) fn retain_showing(
         &mut self,

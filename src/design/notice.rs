@@ -21,6 +21,8 @@ pub enum Reason {
     OutsideSubset,
     NotInMetadata,
     NoValue { column: String },
+    /// Its cell holds text in a column of numbers.
+    NoNumber { column: String },
     ByHand,
     NoReads,
     /// Its measured load, or its spike-in's known amount, is missing or not above zero.

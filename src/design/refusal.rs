@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Reason, RepeatedMeasures};
 use crate::study::Rank;
+use crate::study::numbers::OpenNumber;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Refusal {
@@ -26,6 +27,7 @@ pub enum Refusal {
     Repeated(RepeatedMeasures),
     PartlyPaired { column: String, in_both: usize, subjects: usize },
     EmptyGroup { group: String, reason: Reason },
+    OpenNumber(OpenNumber),
     NoDenominator,
     NoLoad,
     NoEfficiencies,
@@ -43,6 +45,12 @@ pub enum Refusal {
     Unsuited { method: String, reason: String },
     /// A setting has a value that it cannot take. The text says what it can take.
     OutOfRange(String),
+}
+
+impl From<OpenNumber> for Refusal {
+    fn from(number: OpenNumber) -> Self {
+        Self::OpenNumber(number)
+    }
 }
 
 impl Refusal {

@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::numeric::text::some_of;
+use crate::text::some_of;
 use crate::study::Note;
 
 /// How much of a file's start is looked at for its encoding.

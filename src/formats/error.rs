@@ -3,7 +3,7 @@
 use std::io;
 
 use super::limits::Limit;
-use crate::numeric::text::{clipped, grouped};
+use crate::text::{clipped, grouped};
 
 #[derive(Debug, Clone)]
 pub struct Place {

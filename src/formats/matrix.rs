@@ -5,7 +5,7 @@ use super::error::Place;
 use super::grid::headings;
 use super::{Axis, ReadError, limits};
 use crate::numeric::sort_by_text;
-use crate::numeric::text::{counted, some_of};
+use crate::text::{counted, some_of};
 use crate::study::metadata::is_missing;
 use crate::study::{Note, Sparse, Table, lineage};
 

@@ -3,7 +3,7 @@
 use super::grid::{BYTES_PER_CELL, Grid, Profile, headings};
 use super::part::{Content, Part};
 use super::{Choices, Role};
-use crate::numeric::text::{says, words};
+use crate::text::{has_word, words};
 use crate::study::lineage;
 
 /// As text, a table's proportions take up to this many times the room of its counts.
@@ -70,7 +70,7 @@ fn about_bias(part: &Part, is_second_table: bool) -> Option<Role> {
     {
         return Some(Role::Efficiencies);
     }
-    let is_known = says(&part.name, &["actual", "truth", "expected", "theoretical", "known"]);
+    let is_known = has_word(&part.name, &["actual", "truth", "expected", "theoretical", "known"]);
     (is_known && is_second_table && grid.profile().is_numeric).then_some(Role::Mock)
 }
 

@@ -1,9 +1,9 @@
 //! Bias between two samples: one error, shared by every taxon.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
-use crate::exhibit::Exhibit;
+use crate::present::exhibits::Exhibit;
 use crate::numeric::vector::dot;
-use crate::plot::{Figure, Ink, Row, Rows, Ruler};
+use crate::present::plot::{Figure, Ink, Row, Rows, Ruler};
 
 pub const LESSON: Lesson = Lesson { id: "bias", controls, view };
 

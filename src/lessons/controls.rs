@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::numeric::random::{Purpose, Stream, stream};
-use crate::numeric::text::significant;
+use crate::text::significant;
 
 /// The ID of the control that the page shows as a button.
 const DRAW: &str = "draw";

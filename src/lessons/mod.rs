@@ -13,9 +13,9 @@ mod zeros;
 use serde::Serialize;
 
 pub use self::controls::{Control, Knobs};
-use crate::exhibit::Exhibit;
-use crate::numeric::text::significant;
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::exhibits::Exhibit;
+use crate::text::significant;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 
 pub struct Lesson {
     pub id: &'static str,

@@ -2,8 +2,8 @@
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
 use crate::stats::Direction;
-use crate::exhibit::Exhibit;
-use crate::plot::{Figure, Row, Rows, Ruler};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Figure, Row, Rows, Ruler};
 use crate::prepare::LogRatio;
 use crate::study::Sparse;
 

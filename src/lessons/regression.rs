@@ -4,10 +4,10 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, shown};
-use crate::exhibit::Exhibit;
+use crate::present::exhibits::Exhibit;
 use crate::numeric::LeastSquares;
 use crate::numeric::vector::{add_scaled, dot, mean};
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::stats::tails;
 
 pub const LESSON: Lesson = Lesson { id: "regression", controls, view };

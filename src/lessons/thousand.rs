@@ -2,8 +2,8 @@
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, counts, shown};
 use crate::stats::Test;
-use crate::exhibit::Exhibit;
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::{Markers, Simulation};
 use crate::stats::adjust::Adjustment;
 

@@ -1,9 +1,9 @@
 //! Two worlds, one library: reads carry shares, and no total.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
-use crate::exhibit::Exhibit;
-use crate::numeric::text::{grouped, percent};
-use crate::plot::Ruler;
+use crate::present::exhibits::Exhibit;
+use crate::text::{grouped, percent};
+use crate::present::plot::Ruler;
 use crate::simulate::draws::multinomial;
 
 pub const LESSON: Lesson = Lesson { id: "worlds", controls, view };

@@ -4,9 +4,9 @@ use rand_distr::{Distribution, LogNormal};
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, counts, shown};
 use crate::stats::{Observed, Test, Tester, ValueKind};
-use crate::exhibit::Exhibit;
-use crate::numeric::text::{grouped, percent};
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::exhibits::Exhibit;
+use crate::text::{grouped, percent};
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::prepare::{LogRatio, rarefy};
 use crate::simulate::draws::multinomial;
 use crate::stats::adjust::Adjustment;
@@ -60,7 +60,7 @@ fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
     let mut table = Sparse::new(libraries.len());
     (0..FEATURES).for_each(|feature| table.push_row((0..).zip(libraries.iter().map(|reads| reads[feature]))));
     let (clr, totals) = (LogRatio::new(&table, 0.5), table.totals());
-    let tester = Tester::new(&Layout::plain(GROUP, GROUP), Nature::Signed, 0.95);
+    let tester = Tester::new(&Layout::plain(GROUP, GROUP), ValueKind::Signed, 0.95);
     let tests = |feature: usize| {
         let shares: Vec<f64> =
             table.dense_row(feature).iter().zip(&totals).map(|(reads, total)| reads / total).collect();

@@ -46,7 +46,7 @@ impl LeastSquares {
     }
 
     /// Of the residuals.
-    pub fn freedom(&self) -> f64 {
+    pub fn degrees_of_freedom(&self) -> f64 {
         (self.rows - self.basis.len()) as f64
     }
 
@@ -63,6 +63,6 @@ impl LeastSquares {
 
     /// The classical one, from the residuals' sum of squares.
     pub fn standard_error(&self, column: usize, squares: f64) -> f64 {
-        (squares / self.freedom() * self.spreads[column]).sqrt()
+        (squares / self.degrees_of_freedom() * self.spreads[column]).sqrt()
     }
 }

@@ -9,7 +9,6 @@ mod pairs;
 pub mod random;
 pub mod rounding;
 mod sorted;
-pub mod text;
 mod text_order;
 pub mod vector;
 

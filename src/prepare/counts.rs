@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::composition::Composition;
 use super::depth::DepthPlan;
 use super::{ContrastValues, Dataset, Features, Prepared, PreparedContrast, Preparer, Rarefy, Values};
-use crate::design::{Cohort, Contrast, Design, Imbalance, Linking, Reason, Refusal, Variable};
+use crate::design::{Cohort, Contrast, Design, Imbalance, Linking, Reason, Refusal, Variable, column};
 use crate::study::{Kind, Sparse};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,6 +49,12 @@ pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
     // The covariates become terms of the model, so they make no strata.
     let unstratified = Design { covariates: Vec::new(), ..preparer.design.clone() };
     let mut cohort = preparer.cohort.clone();
+    for name in &preparer.design.covariates {
+        let covariate = column(&study.metadata, name)?;
+        if covariate.measurements().is_some() {
+            cohort.require_numbers(study, covariate)?;
+        }
+    }
     cohort.arrange(study, &unstratified, seed)?;
     let filtered_among = ascending_samples(&cohort);
     let compositions = Composition::each(study, &preparer.ranks, &filtered_among);

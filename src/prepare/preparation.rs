@@ -63,6 +63,11 @@ impl Scale {
         matches!(self, Self::Clr | Self::Alr)
     }
 
+    /// Whether it needs a feature or a column to be named.
+    pub fn needs_a_name(self) -> bool {
+        self.has_denominator() || self == Self::Load
+    }
+
     pub fn has_denominator(self) -> bool {
         matches!(self, Self::Alr | Self::Reference)
     }

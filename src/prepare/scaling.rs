@@ -8,7 +8,7 @@ use super::{Feature, Preparation, Scale};
 use crate::design::{Cohort, Reason, Refusal, column};
 use crate::numeric::rounding::half_offset;
 use crate::stats::ValueKind;
-use crate::study::metadata::number;
+use crate::study::numbers::read_typed;
 use crate::study::taxonomy::{Aggregate, is_remainder};
 use crate::study::{Column, Kind, Rank, Sparse, Study};
 
@@ -130,18 +130,16 @@ impl Scaling {
         let denominator = scale.has_denominator().then(|| {
             Denominator::find(study, ranks, preparation.denominator.as_deref().ok_or(Refusal::NoDenominator)?)
         });
-        let from_column = |column: &Column| {
-            let amount = |sample| column.label(sample).and_then(number).unwrap_or(f64::NAN);
-            Amounts { values: (0..column.codes.len()).map(amount).collect(), column: Some(column.name.clone()) }
-        };
+        let from_column =
+            |column: &Column| column.sample_values().map(|values| Amounts { values, column: Some(column.name.clone()) });
         let amounts = match (scale, &preparation.load, &preparation.spike) {
-            (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)),
+            (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)?),
             (Scale::Load, None, _) => {
-                Some(from_column(study.metadata.columns.iter().find(|column| column.is_load()).ok_or(Refusal::NoLoad)?))
+                Some(from_column(study.metadata.likely_load().ok_or(Refusal::NoLoad)?)?)
             }
-            (Scale::Reference, _, Some(spike)) => Some(match number(spike) {
+            (Scale::Reference, _, Some(spike)) => Some(match read_typed(spike)? {
                 Some(amount) => Amounts { values: vec![amount; study.table.samples.len()], column: None },
-                None => from_column(column(&study.metadata, spike)?),
+                None => from_column(column(&study.metadata, spike)?)?,
             }),
             _ => None,
         };
@@ -159,6 +157,9 @@ impl Scaling {
     /// Leaves out the samples that have no value on this scale.
     pub fn admit(&self, study: &Study, cohort: &mut Cohort) -> Result<(), Refusal> {
         if let Some(Amounts { values, column }) = &self.amounts {
+            if let Some(column) = column.as_deref().and_then(|name| study.metadata.column(name)) {
+                cohort.require_numbers(study, column)?;
+            }
             cohort.retain(study, Reason::NoAmount { column: column.clone() }, |member| values[member.sample] > 0.0)?;
         }
         match &self.denominator {

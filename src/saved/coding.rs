@@ -1,18 +1,20 @@
 //! A copy of an analysis that gives the same numbers, with codes in place of IDs and labels.
 //!
-//! Nothing is copied unless it is named here. A new field of the recipe or the study does not compile
+//! Nothing is copied unless it is named here. A new field of the design or the study does not compile
 //! until someone has decided how it is shared.
 
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::Spec;
-use crate::models::Method;
-use crate::prepare::{Design, PrepareError, Recipe, Scale, Units, contrasts};
+use crate::design::{Design, Grouping, MOST_UNBINNED, Refusal, Units};
+use crate::methods::METHODS;
+use crate::prepare::{Needs, Scale};
+use crate::present::Views;
+use crate::present::tables::Query;
+use crate::settings::Settings;
 use crate::study::numbers::read_typed;
 use crate::study::{Column, Metadata, Study, Table};
 
-/// The HLE-CI never cuts a column with so few numbers into bins, so their order does not matter.
-const MOST_UNBINNED: usize = 8;
 /// The letters that the codes of successive columns start with. S is kept for the samples.
 const COLUMN_LETTERS: &[u8] = b"ABCDEFGHJKLMNPQRTUVW";
 const RANK_SUFFIX: &str = " (rank)";
@@ -42,7 +44,7 @@ pub(super) struct UsedColumn<'a> {
 /// every text in the file is then written from the codes.
 pub struct Coded<'a> {
     pub study: Study,
-    pub spec: Spec,
+    pub settings: Settings,
     /// One for each of the coded study's columns, in the same order.
     pub(super) columns: Vec<UsedColumn<'a>>,
 }
@@ -52,9 +54,9 @@ impl<'a> Coded<'a> {
     ///
     /// # Errors
     /// Fails if the settings do not fit the study.
-    pub fn new(study: &'a Study, spec: &Spec, ticked: &[String]) -> Result<Self, PrepareError> {
+    pub fn new(study: &'a Study, settings: &Settings, ticked: &[String]) -> Result<Self, Refusal> {
         let Study { table, kind, taxonomy, metadata, tree, bias } = study;
-        let spec = Spec { recipe: settled_recipe(study, spec)?, ..spec.clone() };
+        let spec = settled(study, &settings.spec)?;
         let used = |original: &'a Column| {
             let usage = usage_of(original, metadata, &spec)?;
             Some(UsedColumn { original, usage, is_ticked: ticked.contains(&original.name) })
@@ -80,8 +82,12 @@ impl<'a> Coded<'a> {
             // Mock samples are held by their place in the table, not by their IDs.
             bias: bias.clone(),
         };
-        let recipe = coded_recipe(&spec.recipe, study, &coded, &columns);
-        Ok(Self { study: coded, spec: Spec { recipe, ..spec }, columns })
+        let spec = Spec { design: coded_design(&spec.design, study, &coded, &columns), ..spec };
+        // A search may be for anything, and a colouring may be by a column that is not shared.
+        let query = Query { search: String::new(), ..settings.views.query.clone() };
+        let colour = settings.views.colour.clone().filter(|name| coded.metadata.column(name).is_some());
+        let views = Views { query, colour, ..settings.views.clone() };
+        Ok(Self { study: coded, settings: Settings { spec, views }, columns })
     }
 }
 
@@ -129,49 +135,53 @@ fn codes(letter: char, count: usize, originals: &HashSet<&str>) -> Vec<String> {
     }
 }
 
-/// The recipe with its guessed columns named, since a guess could change once other columns are gone,
-/// and without the load or spike-in that its method and scale ignore.
-fn settled_recipe(study: &Study, spec: &Spec) -> Result<Recipe, PrepareError> {
-    let mut recipe = spec.recipe.clone();
-    recipe.group = contrasts(study, &recipe)?.into_iter().next().map(|contrast| contrast.column);
-    let is_ignored = |scale: &mut Scale| match scale {
-        Scale::Load => !matches!(spec.method, Method::Hle | Method::Aldex2),
-        Scale::Reference => spec.method != Method::Hle,
-        _ => false,
-    };
-    recipe.scale.take_if(is_ignored);
-    let guessed_load = study.metadata.columns.iter().find(|column| column.is_load());
-    let load = recipe.load.or_else(|| guessed_load.map(|column| column.name.clone()));
-    recipe.load = load.filter(|_| recipe.scale == Some(Scale::Load));
-    recipe.spike = recipe.spike.filter(|_| recipe.scale == Some(Scale::Reference));
-    Ok(recipe)
+/// The spec with its guessed columns named, since a guess could change once other columns are gone, and without
+/// any name that its method and scale ignore.
+fn settled(study: &Study, spec: &Spec) -> Result<Spec, Refusal> {
+    let mut settled = spec.clone();
+    settled.design.group = Some(Grouping::new(study, &spec.design)?.column);
+    let preparation = &mut settled.preparation;
+    preparation.scale.take_if(|scale| scale.needs_a_name() && !spec.takes_scaled_values());
+    let load = preparation.load.take().or_else(|| study.metadata.likely_load().map(|column| column.name.clone()));
+    preparation.load = load.filter(|_| preparation.scale == Some(Scale::Load));
+    preparation.spike.take_if(|_| preparation.scale != Some(Scale::Reference));
+    for method in METHODS.iter().filter(|method| method.info().id != spec.method) {
+        for (about, ..) in method.options(&spec.options).into_iter().filter(|(about, ..)| about.names_data) {
+            method.set(&mut settled.options, about.name, &[]).map_err(|error| Refusal::OutOfRange(error.to_string()))?;
+        }
+    }
+    Ok(settled)
 }
 
-/// The most demanding use that a settled recipe makes of a column, if it makes any.
+/// The most demanding use that a settled spec makes of a column, if it makes any.
 fn usage_of(column: &Column, metadata: &Metadata, spec: &Spec) -> Option<ColumnUse> {
-    let recipe = &spec.recipe;
+    let design = &spec.design;
+    let load = match spec.method().needs(&spec.options) {
+        Needs::ScaledValues => spec.preparation.load.clone(),
+        Needs::RawCounts { loads } => loads,
+    };
     let is_named = |name: &str| metadata.column(name).is_some_and(|named| named.name == column.name);
-    let is_adjusted_for = recipe.design.strata.iter().any(|name| is_named(name));
+    let is_adjusted_for = design.covariates.iter().any(|name| is_named(name));
     let is_measured = is_adjusted_for && column.measurements().is_some();
-    let is_amount = recipe.load.as_deref().is_some_and(is_named)
-        || recipe.spike.as_deref().is_some_and(|spike| read_typed(spike) == Ok(None) && is_named(spike));
+    let is_amount = load.as_deref().is_some_and(is_named)
+        || spec.preparation.spike.as_deref().is_some_and(|spike| read_typed(spike) == Ok(None) && is_named(spike));
     let sorts_samples = is_adjusted_for
-        || recipe.design.units.column().is_some_and(is_named)
-        || recipe.subset.iter().any(|(name, _)| is_named(name));
+        || design.units.column().is_some_and(is_named)
+        || design.subset.iter().any(|(name, _)| is_named(name));
 
-    if recipe.group.as_deref().is_some_and(is_named) {
+    if design.group.as_deref().is_some_and(is_named) {
         Some(ColumnUse::Grouping)
-    } else if is_amount || (is_measured && spec.method != Method::Hle) {
+    } else if is_amount || (is_measured && !spec.takes_scaled_values()) {
         Some(ColumnUse::Numbers)
-    } else if is_measured && recipe.design.bins > 0 && column.labels.len() > MOST_UNBINNED {
+    } else if is_measured && design.bins > 0 && column.labels.len() > MOST_UNBINNED {
         Some(ColumnUse::Bins)
     } else {
         sorts_samples.then_some(ColumnUse::Categories)
     }
 }
 
-/// A settled recipe, with each ID, label and column name as the coded study has it.
-fn coded_recipe(recipe: &Recipe, study: &Study, coded: &Study, columns: &[UsedColumn]) -> Recipe {
+/// A design, with each ID, label and column name as the coded study has it.
+fn coded_design(design: &Design, study: &Study, coded: &Study, columns: &[UsedColumn]) -> Design {
     let before_and_after = |name: &str| {
         let original = study.metadata.column(name)?;
         let place = columns.iter().position(|used| used.original.name == original.name)?;
@@ -185,31 +195,20 @@ fn coded_recipe(recipe: &Recipe, study: &Study, coded: &Study, columns: &[UsedCo
     let code_of_sample: HashMap<&String, &String> =
         study.table.samples.iter().zip(&coded.table.samples).collect();
 
-    let mut units = recipe.design.units.clone();
+    let mut units = design.units.clone();
     if let Units::Subjects(name) | Units::Pairs(name) | Units::OneGroupEach(name) = &mut units {
         *name = coded_name(name).unwrap_or_default();
     }
-    Recipe {
-        subset: recipe.subset.iter().filter_map(coded_condition).collect(),
-        excluded: recipe.excluded.iter().filter_map(|id| code_of_sample.get(id).copied()).cloned().collect(),
-        design: Design {
-            units,
-            strata: recipe.design.strata.iter().filter_map(|name| coded_name(name)).collect(),
-            bins: recipe.design.bins,
-        },
-        // The rest name only groups, features and columns whose values are not coded.
-        group: recipe.group.clone(),
-        reference: recipe.reference.clone(),
-        test: recipe.test.clone(),
-        all_pairs: recipe.all_pairs,
-        rank: recipe.rank,
-        rarefy: recipe.rarefy,
-        min_prevalence: recipe.min_prevalence,
-        drop_unclassified: recipe.drop_unclassified,
-        scale: recipe.scale,
-        denominator: recipe.denominator.clone(),
-        spike: recipe.spike.clone(),
-        load: recipe.load.clone(),
-        calibrate: recipe.calibrate,
+    Design {
+        subset: design.subset.iter().filter_map(coded_condition).collect(),
+        excluded: design.excluded.iter().filter_map(|id| code_of_sample.get(id).copied()).cloned().collect(),
+        units,
+        covariates: design.covariates.iter().filter_map(|name| coded_name(name)).collect(),
+        // The rest name only the groups, whose labels are not coded.
+        group: design.group.clone(),
+        reference: design.reference.clone(),
+        test: design.test.clone(),
+        all_pairs: design.all_pairs,
+        bins: design.bins,
     }
 }

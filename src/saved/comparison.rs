@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::results::{Results, cell, number, text};
 use crate::analysis::Analysis;
-use crate::export::{Cell, Sheet};
-use crate::numeric::text::{counted, grouped, some_of};
+use crate::present::tables::{Cell, Sheet};
+use crate::text::{counted, grouped, some_of};
 use crate::study::Note;
 use crate::study::taxonomy::short_name;
 

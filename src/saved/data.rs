@@ -1,45 +1,20 @@
 //! The study in a saved analysis. It is stored as it was read, so that no later guess can change it.
 
-use std::borrow::Cow;
 use std::io;
 
-use serde::{Deserialize, Serialize};
 
 use super::container::{Archive, Entries};
+use super::study_schema::StoredStudy;
 use super::{SavedError, damaged};
 use crate::study::bias::Evidence;
-use crate::study::{Bias, Kind, Metadata, Sparse, Study, Table, Taxonomy, Tree};
+use crate::study::{Bias, Kind, Sparse, Study, Tree};
 
 const STUDY: &str = "study.json";
 const CELLS: [&str; 3] = ["table/lengths.u32", "table/samples.u32", "table/values.f64"];
 
-#[derive(Serialize, Deserialize)]
-struct Described<'a> {
-    features: Cow<'a, [String]>,
-    samples: Cow<'a, [String]>,
-    kind: Kind,
-    taxonomy: Cow<'a, Taxonomy>,
-    metadata: Cow<'a, Metadata>,
-    tree: Cow<'a, Option<Tree>>,
-    bias: Cow<'a, Option<Bias>>,
-}
-
 pub fn write(study: &Study, archive: &mut Archive) -> io::Result<()> {
-    let Study { table: Table { features, samples, values }, kind, taxonomy, metadata, tree, bias } = study;
-    let (taxonomy, metadata, tree, bias) =
-        (Cow::Borrowed(taxonomy), Cow::Borrowed(metadata), Cow::Borrowed(tree), Cow::Borrowed(bias));
-    archive.add(
-        STUDY,
-        &serde_json::to_vec(&Described {
-            features: features.into(),
-            samples: samples.into(),
-            kind: *kind,
-            taxonomy,
-            metadata,
-            tree,
-            bias,
-        })?,
-    )?;
+    archive.add(STUDY, &serde_json::to_vec(&StoredStudy::of(study))?)?;
+    let values = &study.table.values;
     let rows = || (0..values.height()).map(|row| values.row(row).0);
     archive.add(
         CELLS[0],
@@ -56,7 +31,7 @@ pub fn write(study: &Study, archive: &mut Archive) -> io::Result<()> {
 }
 
 pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
-    let Described { features, samples, kind, taxonomy, metadata, tree, bias } = entries.json(STUDY)?;
+    let stored: StoredStudy = entries.json(STUDY)?;
     let (lengths, places, numbers) =
         (entries.bytes(CELLS[0])?, entries.bytes(CELLS[1])?, entries.bytes(CELLS[2])?);
     let mut cells = places
@@ -65,21 +40,13 @@ pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
         .iter()
         .zip(numbers.as_chunks().0)
         .map(|(place, value)| (u32::from_le_bytes(*place), f64::from_le_bytes(*value)));
-    let mut values = Sparse::new(samples.len());
+    let mut values = Sparse::new(stored.samples.len());
     lengths
         .as_chunks()
         .0
         .iter()
         .for_each(|length| values.push_row(cells.by_ref().take(u32::from_le_bytes(*length) as usize)));
-    let table = Table { features: features.into(), samples: samples.into(), values };
-    let study = Study {
-        table,
-        kind,
-        taxonomy: taxonomy.into_owned(),
-        metadata: metadata.into_owned(),
-        tree: tree.into_owned(),
-        bias: bias.into_owned(),
-    };
+    let study = stored.restore(values).ok_or_else(|| damaged("it names an unknown rank or kind of values"))?;
     let is_whole = cells.next().is_none() && numbers.len() == 8 * study.table.values.values().len();
     if is_whole && is_sound(&study) { Ok(study) } else { Err(damaged("its data do not fit together")) }
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::Level;
 use super::coding::{Coded, ColumnUse, UsedColumn};
-use crate::analysis::Spec;
-use crate::numeric::text::{counted, some_of};
-use crate::prepare::PrepareError;
+use crate::settings::Settings;
+use crate::text::{counted, some_of};
+use crate::design::Refusal;
 use crate::study::{Column, Note, Study};
 
 #[derive(Debug, Clone, Serialize)]
@@ -43,15 +43,15 @@ impl Disclosure {
     /// Fails if the settings do not fit the study.
     pub fn new(
         study: &Study,
-        spec: &Spec,
+        settings: &Settings,
         level: Level,
         ticked: &[String],
         notes: &str,
-    ) -> Result<Self, PrepareError> {
+    ) -> Result<Self, Refusal> {
         let mut disclosure = match level {
             Level::Everything => Self::of_everything(study),
-            Level::Coded => Self::of_coded(&Coded::new(study, spec, ticked)?),
-            Level::Results => Self::of_results(&Coded::new(study, spec, ticked)?),
+            Level::Coded => Self::of_coded(&Coded::new(study, settings, ticked)?),
+            Level::Results => Self::of_results(&Coded::new(study, settings, ticked)?),
         };
         if level != Level::Results {
             let tree = study.tree.as_ref().map(|_| "The tree, with all its labels.");
@@ -63,7 +63,7 @@ impl Disclosure {
             disclosure.items.push(Note::info("Your notes, as you wrote them."));
         }
         if level != Level::Everything {
-            disclosure.items.extend(ids_in_free_text(study, spec, notes));
+            disclosure.items.extend(ids_in_free_text(study, settings, notes));
         }
         Ok(disclosure)
     }
@@ -106,7 +106,7 @@ impl Disclosure {
             if used.usage == ColumnUse::Grouping {
                 return Some(DisclosedColumn::new(used, shared.labels.clone(), "the groups' real labels"));
             }
-            let conditions = coded.spec.recipe.subset.iter().filter(|(name, _)| *name == shared.name);
+            let conditions = coded.settings.spec.design.subset.iter().filter(|(name, _)| *name == shared.name);
             let labels: Vec<String> = conditions.map(|(_, label)| label.clone()).collect();
             let what = match (used.usage == ColumnUse::Bins, labels.is_empty()) {
                 (true, true) => "the edges of its bins",
@@ -151,8 +151,8 @@ fn column_names(study: &Study) -> String {
 
 /// Notes and feature names are never rewritten, yet they can hold an ID: assembled genomes are often
 /// named after their sample. A bare number is not taken for an ID.
-fn ids_in_free_text(study: &Study, spec: &Spec, notes: &str) -> Vec<Note> {
-    let subjects = spec.recipe.design.units.column().and_then(|name| study.metadata.column(name));
+fn ids_in_free_text(study: &Study, settings: &Settings, notes: &str) -> Vec<Note> {
+    let subjects = settings.spec.design.units.column().and_then(|name| study.metadata.column(name));
     let ids = study.table.samples.iter().chain(subjects.into_iter().flat_map(|column| &column.labels));
     let ids: HashSet<&str> =
         ids.map(String::as_str).filter(|id| id.len() > 1 && id.contains(char::is_alphabetic)).collect();

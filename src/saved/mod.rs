@@ -5,7 +5,10 @@ mod comparison;
 mod container;
 mod data;
 mod disclosure;
+mod format_1;
 mod results;
+mod settings;
+mod study_schema;
 
 use std::io::{self, Read};
 
@@ -16,12 +19,15 @@ pub use self::coding::Coded;
 pub use self::container::{Archive, is_saved, payload};
 pub use self::disclosure::{DisclosedColumn, Disclosure};
 pub use self::results::Results;
-use crate::analysis::Spec;
+use self::settings::StoredSettings;
+pub use self::settings::{link_text, settings_of_link};
+use crate::setting::SettingError;
+use crate::settings::Settings;
 use crate::formats::{Overview, SharedSource};
 use crate::study::Study;
 
-/// Raise it with any change to what is written, and keep a fixture and a migration of the last.
-pub const FORMAT: u32 = 1;
+/// A new setting needs no new format. Any other change to what is written does, with a fixture and a migration of the last.
+pub const FORMAT: u32 = 2;
 pub const PRODUCT: &str = concat!("hlebox ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +36,8 @@ pub enum SavedError {
         "it was saved by {product}, in a newer format ({format}) than this version reads ({FORMAT}). Open it in a newer hlebox."
     )]
     Newer { product: String, format: u32 },
+    #[error("it was saved by {product}, and {cause}. Open it in a newer hlebox.")]
+    UnknownSetting { product: String, cause: SettingError },
     #[error("it is damaged or was altered ({0}). Get a fresh copy.")]
     Damaged(String),
     #[error("it is encrypted. Open it on the page, or decrypt it with the age tool first.")]
@@ -88,8 +96,21 @@ pub struct Manifest {
     pub level: Level,
     pub notes: String,
     pub inputs: Vec<InputFile>,
-    /// None with results only.
-    pub spec: Option<Spec>,
+    /// A file with results only has none.
+    pub settings: Option<Settings>,
+}
+
+/// The schema of `hlebox.json`. Format 1 has `spec` where later formats have `settings`.
+#[derive(Serialize, Deserialize)]
+struct StoredManifest {
+    format: u32,
+    product: String,
+    level: Level,
+    notes: String,
+    inputs: Vec<InputFile>,
+    settings: Option<StoredSettings>,
+    #[serde(skip_serializing)]
+    spec: Option<format_1::Spec>,
 }
 
 pub struct Saved {
@@ -115,7 +136,7 @@ impl InputFile {
 /// What a file is made from.
 pub struct Contents<'a> {
     pub study: &'a Study,
-    pub spec: &'a Spec,
+    pub settings: &'a Settings,
     pub results: &'a Results,
     pub notes: &'a str,
     pub inputs: Vec<InputFile>,
@@ -131,13 +152,14 @@ impl Contents<'_> {
     }
 
     fn write(self, level: Level) -> io::Result<Vec<u8>> {
-        let manifest = Manifest {
+        let manifest = StoredManifest {
             format: FORMAT,
             product: PRODUCT.to_owned(),
             level,
             notes: self.notes.to_owned(),
             inputs: self.inputs,
-            spec: (level != Level::Results).then(|| self.spec.clone()),
+            settings: (level != Level::Results).then(|| StoredSettings::of(self.settings, |_| true)),
+            spec: None,
         };
         let mut archive = Archive::default();
         archive.add(container::MANIFEST, &serde_json::to_vec_pretty(&manifest)?)?;
@@ -165,7 +187,7 @@ impl Coded<'_> {
     /// # Errors
     /// Fails if the methods text would quote real numbers from a column that the user has not ticked.
     pub fn save_results_only(&self, results: &Results, notes: &str) -> Result<Vec<u8>, ShareError> {
-        let is_quoted = |column: &str| self.spec.recipe.subset.iter().any(|(name, _)| name == column);
+        let is_quoted = |column: &str| self.settings.spec.design.subset.iter().any(|(name, _)| name == column);
         self.write(Level::Results, results, notes, is_quoted)
     }
 
@@ -180,7 +202,7 @@ impl Coded<'_> {
         if let Some(column) = unticked.find(|column| has_values_in_file(&column.original.name)) {
             return Err(ShareError::NeedsConsent(column.original.name.clone()));
         }
-        Ok(Contents { study: &self.study, spec: &self.spec, results, notes, inputs: Vec::new() }
+        Ok(Contents { study: &self.study, settings: &self.settings, results, notes, inputs: Vec::new() }
             .write(level)?)
     }
 }
@@ -213,8 +235,13 @@ impl Saved {
         if format > FORMAT {
             return Err(SavedError::Newer { product, format });
         }
-        let manifest: Manifest = entries.json(container::MANIFEST)?;
-        let study = manifest.spec.is_some().then(|| data::read(&mut entries)).transpose()?;
+        let StoredManifest { level, notes, inputs, settings, spec, .. } = entries.json(container::MANIFEST)?;
+        let study = (settings.is_some() || spec.is_some()).then(|| data::read(&mut entries)).transpose()?;
+        let guessed_load = study.as_ref().and_then(|study| study.metadata.likely_load()).map(|column| column.name.clone());
+        let stored = settings.or(spec.map(|spec| spec.migrated(guessed_load)));
+        let settings = stored.map(StoredSettings::restore).transpose();
+        let settings = settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
+        let manifest = Manifest { format, product, level, notes, inputs, settings };
         Ok(Self { manifest, study, results: Results::read(&mut entries)? })
     }
 

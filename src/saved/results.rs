@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::container::{Archive, Entries};
 use super::{SavedError, damaged};
-use crate::analysis::{Analysis, Direction, Report};
-use crate::exhibit::Exhibit;
-use crate::export::{Cell, Names, Sheet, methods};
-use crate::numeric::text::significant;
-use crate::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
+use crate::analysis::{Analysis, Report};
+use crate::present::words::methods_text;
+use crate::stats::Direction;
+use crate::present::exhibits::Exhibit;
+use crate::present::tables::{Cell, Names, Sheet};
+use crate::text::significant;
+use crate::present::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::study::Note;
 use crate::study::taxonomy::short_name;
 
@@ -70,7 +72,7 @@ pub(super) fn cell<'a>(sheet: &Sheet, row: &'a [Cell], headings: &[&str]) -> &'a
 impl Results {
     pub fn of(analysis: &Analysis) -> Self {
         let finding = |report: &Report| {
-            let contrast = &report.outline.contrast;
+            let contrast = &report.prepared.contrast;
             Finding {
                 test: contrast.test.clone(),
                 reference: contrast.reference.clone(),
@@ -80,7 +82,7 @@ impl Results {
         };
         let summary = Summary {
             contrasts: analysis.reports.iter().map(|report| finding(report)).collect(),
-            methods: methods(analysis),
+            methods: methods_text(analysis),
         };
         Self { summary, table: tsv(&analysis.core_table()) }
     }

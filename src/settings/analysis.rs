@@ -8,7 +8,7 @@ use crate::methods::{self, METHODS};
 use crate::prepare::{Rarefy, Scale};
 use crate::setting::{Form, Setting, parse_flag, value_of, word, word_of};
 use crate::stats::adjust::Adjustment;
-use crate::study::Rank;
+use crate::study::{Rank, numbers};
 
 type Entry = Setting<Settings>;
 
@@ -21,6 +21,18 @@ pub enum Section {
     Design,
     Features,
     Values,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Method => "Method",
+            Self::Comparison => "Comparison",
+            Self::Design => "Design",
+            Self::Features => "Features",
+            Self::Values => "Scale, depth and seed",
+        }
+    }
 }
 
 /// The settings are applied in this order, so one may undo what an earlier one implies.
@@ -211,7 +223,7 @@ fn values() -> Vec<Entry> {
             }
         })
         .only_if(|own| is_on_scale(own, Scale::has_denominator)),
-        Entry::name("spike", "The denominator's known abundance, for a spike-in", Form::Text("NUMBER|COLUMN"), |own| &mut own.spec.preparation.spike)
+        spike()
             .only_if(|own| is_on_scale(own, |scale| scale == Scale::Reference)),
         Entry::name("load", "The column of measured total loads", Form::NumericColumn, |own| &mut own.spec.preparation.load)
             .then(|_, after| {
@@ -250,4 +262,18 @@ fn rarefy() -> Entry {
     };
     let help = "Equalise depth: when it differs between the groups, never, or to a number of reads";
     Entry::of_field("rarefy", help, Form::Text("auto|none|DEPTH"), |own| &mut own.spec.preparation.rarefy, show, parse)
+}
+
+/// A spike-in is an amount or the name of a column, so only text that is a number is judged here.
+fn spike() -> Entry {
+    let parse = |words: &[String]| {
+        let amount = words.first().and_then(|text| text.parse().ok().or_else(|| numbers::read_typed(text).ok().flatten()));
+        match amount {
+            Some(amount) if !(numbers::is_usable(amount) && amount > 0.0) => Err("an amount above zero, or the name of a column".to_owned()),
+            _ => Ok(words.first().cloned()),
+        }
+    };
+    let help = "The denominator's known abundance, for a spike-in";
+    let show = |spike: &Option<String>| spike.iter().cloned().collect();
+    Entry::of_field("spike", help, Form::Text("NUMBER|COLUMN"), |own| &mut own.spec.preparation.spike, show, parse).naming_data()
 }

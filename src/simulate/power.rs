@@ -42,7 +42,7 @@ pub struct Power {
 impl Power {
     /// # Errors
     /// Fails if a size is beyond the samples at hand.
-    pub fn new(study: &Study, spec: &Spec, mut planting: Planting) -> Result<Self, PrepareError> {
+    pub fn new(study: &Study, spec: &Spec, mut planting: Planting) -> Result<Self, Refusal> {
         let mut spec = spec.clone();
         spec.preparation.rarefy = Rarefy::None;
         spec.preparation.calibrate = false;
@@ -63,9 +63,9 @@ impl Power {
             planting.sizes = [usual_sizes(most), vec![most]].concat();
         }
         if planting.sizes.iter().any(|&size| size > most) {
-            return Err(PrepareError::SplitSize(independent.len()));
+            return Err(Refusal::SplitSize(independent.len()));
         }
-        PrepareError::unless([
+        Refusal::unless([
             (
                 planting.sizes.len() <= 12 && planting.sizes.iter().all(|&size| size >= 2),
                 "give up to 12 sizes, each at least 2 a group",
@@ -129,7 +129,7 @@ impl Power {
                 .zip(amounts)
                 .for_each(|(&feature, amount)| shares[feature as usize][group].push(amount / total));
         }
-        let tester = Tester::new(&Layout::plain(size, size), Nature::Amounts, 1.0 - LEVELS[0]);
+        let tester = Tester::new(&Layout::plain(size, size), ValueKind::Amounts, 1.0 - LEVELS[0]);
         let test = |[test, reference]: &[Vec<f64>; 2]| {
             tester.of_groups(Groups {
                 test: Sorted::padded(test, size),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{DELTA_THRESHOLDS, EachPValue, Test};
-use crate::numeric::text::percent;
+use crate::text::percent;
 use crate::stats::adjust::Adjustment;
 use crate::stats::score::Score;
 
@@ -35,7 +35,7 @@ impl Rule {
     ];
 
     pub fn all() -> Vec<Self> {
-        let tests = || Test::all().into_iter().filter(|&test| test != Test::Presence);
+        let tests = || Test::ALL.into_iter().filter(|&test| test != Test::Presence);
         let at = |alpha| {
             tests().map(move |test| Self::Raw(test, alpha)).chain(ADJUSTED.map(|test| Self::Bh(test, alpha)))
         };

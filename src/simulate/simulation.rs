@@ -56,10 +56,10 @@ impl Simulation {
 
     /// # Errors
     /// Names the setting that is out of range.
-    pub fn check(&self) -> Result<(), PrepareError> {
+    pub fn check(&self) -> Result<(), Refusal> {
         let Markers { count, shift, runs, .. } =
             self.markers.unwrap_or(Markers { count: 1, shift: 0.0, whole_counts: false, runs: 1 });
-        PrepareError::unless([
+        Refusal::unless([
             (
                 (1..=12).contains(&self.sizes.len())
                     && self.sizes.iter().all(|size| (2..=10_000).contains(size)),
@@ -121,7 +121,7 @@ impl Simulation {
 
     /// Draws and tests features. The markers come first.
     pub fn draw(&self, size: usize, features: usize, random: &mut Stream) -> Vec<Tested> {
-        let tester = Tester::new(&Layout::plain(size, size), Nature::Counts, 1.0 - LEVELS[0]);
+        let tester = Tester::new(&Layout::plain(size, size), ValueKind::Counts, 1.0 - LEVELS[0]);
         let feature = |index: usize| {
             let [mut test, reference] = null_feature(size, random);
             if let Some(markers) = self.markers.filter(|markers| index < markers.count) {

@@ -14,6 +14,7 @@ pub mod t_tests;
 pub mod tails;
 mod test;
 mod tester;
+pub mod verdict;
 
 use serde::{Deserialize, Serialize};
 

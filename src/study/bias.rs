@@ -1,11 +1,10 @@
 //! What is known of how efficiently each taxon is measured.
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 use super::{Study, Taxonomy, lineage};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Bias {
     pub taxa: Vec<String>,
     /// For each row of the table, the taxon that it belongs to.
@@ -13,7 +12,7 @@ pub struct Bias {
     pub evidence: Evidence,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub enum Evidence {
     /// One for each taxon.
     Efficiencies(Vec<f64>),
@@ -21,7 +20,7 @@ pub enum Evidence {
 }
 
 /// A sample of the table whose composition is known.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Mock {
     pub sample: usize,
     /// One amount for each taxon, in any unit.

@@ -3,24 +3,23 @@
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Note;
 use super::numbers::{self, Clues, DecimalMark};
-use crate::numeric::text::{says, some_of};
+use crate::text::{has_word, some_of};
 
 /// More labels than this make a column an identifier or a measurement, not a grouping.
 const MOST_GROUPS: usize = 30;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Metadata {
     pub columns: Vec<Column>,
     /// For each sample, whether any metadata file has a row for it. Empty without metadata.
     pub described: Vec<bool>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Column {
     pub name: String,
     /// The distinct labels, numbers first by value, then text.
@@ -33,6 +32,11 @@ impl Metadata {
     /// Looks a column up by its exact name, else ignoring case.
     pub fn column(&self, name: &str) -> Option<&Column> {
         find_name(self.columns.iter().map(|column| &column.name), name).map(|index| &self.columns[index])
+    }
+
+    /// The first column that looks like a measured total load.
+    pub fn likely_load(&self) -> Option<&Column> {
+        self.columns.iter().find(|column| column.is_load())
     }
 
     pub fn groupings(&self) -> impl Iterator<Item = &Column> {
@@ -157,13 +161,13 @@ impl Column {
             "id",
             "barcode",
         ];
-        self.numbers().filter(|_| !says(&self.name, &NAMING))
+        self.numbers().filter(|_| !has_word(&self.name, &NAMING))
     }
 
     /// Whether it looks like a measured total load.
     pub fn is_load(&self) -> bool {
-        says(&self.name, &["load", "qpcr", "ddpcr", "copies", "cells", "cytometry", "biomass", "total"])
-            && !says(&self.name, &["reads", "read", "viral"])
+        has_word(&self.name, &["load", "qpcr", "ddpcr", "copies", "cells", "cytometry", "biomass", "total"])
+            && !has_word(&self.name, &["reads", "read", "viral"])
             && self.numbers().is_some_and(|numbers| numbers.len() > 2)
     }
 

@@ -11,7 +11,7 @@ pub enum DecimalMark {
 }
 
 /// A number such as `2,132`, which is a thousand times larger with one decimal mark than with the other.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum OpenNumber {
     #[error(
         "In column {column}, “{found}” could be {}, and nothing shows which. Choose the decimal mark.",

@@ -1,6 +1,5 @@
 //! Where each row of a table stands: its lineage, its rank, and whether the ranks are stacked.
 
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
@@ -8,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::lineage::{self, Rank};
 use super::{Sparse, Table};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Taxonomy {
     /// For each feature; empty where unknown.
     lineages: Vec<String>,
@@ -58,6 +57,11 @@ impl Taxonomy {
             lineages.iter().filter(|lineage| lineage.contains([';', '|']) && last_rank(lineage) != middle);
         let rank = if others.count() == 0 { middle } else { Rank::Feature };
         flat(lineages, rank)
+    }
+
+    /// A taxonomy as it was once worked out, with a lineage and a rank for each feature.
+    pub fn from_parts(lineages: Vec<String>, ranks: Vec<Rank>, stacked: bool) -> Self {
+        Self { lineages, ranks, stacked }
     }
 
     /// Whether it describes so many features.

@@ -1,8 +1,7 @@
 //! A phylogeny whose tips are features.
 
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Node {
     /// None for the root.
     pub parent: Option<usize>,
@@ -12,7 +11,7 @@ pub struct Node {
 }
 
 /// Every node comes after its parent, and a node's first child directly after it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Tree(Vec<Node>);
 
 impl Tree {

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::Fallible;
-use crate::plot::{self, Figure, Frame, Look, Picture};
+use crate::present::plot::{self, Figure, Frame, Look, Picture};
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct Drawing {

@@ -14,7 +14,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::Fallible;
-use crate::plot::{self, FONT, Look, Picture, Surface};
+use crate::present::plot::{self, FONT, Look, Picture, Surface};
 
 /// Drawing units for each CSS pixel, and points for each.
 const UNITS: f64 = 10.0;

@@ -1,60 +1,22 @@
-//! What the page's own thread does: gather the workers' results, then list, draw and export them.
+//! An analysis on the page's own thread, which lists, draws and exports it.
 
-use std::collections::BTreeMap;
-
+use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::drawing::{Drawing, draw};
-use super::{Fallible, each_to_ts, unpack};
-use crate::analysis::wording::{DELTA_THRESHOLDS, Headline};
-use crate::analysis::{Analysis, Batch, FeatureResult, Outcome, Plan, RankCount, Report, Spec, Test};
-use crate::exhibit::{Exhibit, calibration, contrasts};
-use crate::export::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query};
-use crate::plot::{self, Chart, Look};
-use crate::prepare::{Contrast, Outline, Scale, Uneven};
+use super::{Fallible, each_to_ts};
+use crate::analysis::{Analysis, RankCount, Report};
+use crate::design::Contrast;
+use crate::prepare::Scale;
+use crate::present::Views;
+use crate::present::exhibits::{Exhibit, contrasts};
+use crate::present::plot::{self, Chart, Look, Volcano, VolcanoForm};
+use crate::present::tables::{FeatureDetail, FilteredMatches, Heading, ListedRow, Names, Query, Show};
+use crate::present::words::{Headline, methods_text};
+use crate::settings::{Offer, Settings};
 use crate::stats::adjust::Adjustment;
-
-/// Takes in each batch as it arrives, so that no one task on the page is long.
-#[wasm_bindgen]
-pub struct Gathering {
-    spec: Spec,
-    outlines: Vec<Outline>,
-    done: BTreeMap<usize, (Batch, Vec<FeatureResult>)>,
-    outcomes: BTreeMap<usize, Outcome>,
-}
-
-#[wasm_bindgen]
-impl Gathering {
-    #[wasm_bindgen(constructor)]
-    pub fn new(spec: Ts<Spec>, outlines: &[u8]) -> Fallible<Self> {
-        Ok(Self {
-            spec: spec.to_rust()?,
-            outlines: unpack(outlines)?,
-            done: BTreeMap::new(),
-            outcomes: BTreeMap::new(),
-        })
-    }
-
-    pub fn add(&mut self, index: usize, batch: &[u8], results: &[u8]) -> Fallible<()> {
-        self.done.insert(index, (unpack(batch)?, unpack(results)?));
-        Ok(())
-    }
-
-    #[wasm_bindgen(js_name = addFit)]
-    pub fn add_fit(&mut self, index: usize, outcome: &[u8]) -> Fallible<()> {
-        self.outcomes.insert(index, unpack(outcome)?);
-        Ok(())
-    }
-
-    pub fn finish(self) -> Results {
-        let (batches, results): (Vec<_>, Vec<_>) = self.done.into_values().unzip();
-        let plan = Plan { outlines: self.outlines, batches, fits: Vec::new() };
-        let outcomes: Vec<Outcome> = self.outcomes.into_values().collect();
-        Results { analysis: Analysis::new(&self.spec, plan, results.concat(), &outcomes), contrast: 0 }
-    }
-}
 
 /// An analysis, seen through one of its contrasts.
 #[wasm_bindgen]
@@ -64,78 +26,72 @@ pub struct Results {
 }
 
 impl Results {
+    pub(super) fn new(analysis: Analysis) -> Self {
+        Self { analysis, contrast: 0 }
+    }
+
     pub(super) fn report(&self) -> &Report {
         &self.analysis.reports[self.contrast]
     }
 }
 
-#[derive(serde::Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 pub struct NamedChart {
-    name: String,
+    name: &'static str,
     chart: Chart,
 }
 
-#[derive(serde::Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
+pub struct NamedFilter(Show, String);
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Summary {
     headline: Headline,
     contrast: Contrast,
     /// Every contrast of the analysis, with its number of markers.
     contrasts: Vec<(Contrast, usize)>,
     ranks: Vec<RankCount>,
-    tests: Vec<(Test, String)>,
-    uneven: Vec<Uneven>,
+    /// The ID and the name of each test that the design has.
+    tests: Vec<(&'static str, &'static str)>,
+    volcano_forms: Vec<(VolcanoForm, &'static str)>,
     scale: Scale,
-    /// That of a model. None for the HLE-CI.
+    /// The adjustment that is part of the method's rule, if one is.
     adjustment: Option<Adjustment>,
-    /// Of the test group and the reference group.
-    sizes: [usize; 2],
-    signed: bool,
-    /// Whether the values can be drawn on a log axis.
-    positive: bool,
+    is_signed: bool,
+    has_positive_values: bool,
     has_tipping_points: bool,
-    delta_thresholds: [f64; 3],
+    /// Whether the chance count and the quartiles are in.
+    is_complete: bool,
 }
 
 #[wasm_bindgen]
 impl Results {
-    /// The same analysis through another contrast, or through the first if it has no such one.
-    pub fn through(&self, test: &str, reference: &str) -> Self {
-        let contrasts = self.analysis.reports.iter().map(|report| &report.outline.contrast);
-        let contrast = contrasts.into_iter().position(|own| own.test == test && own.reference == reference);
-        Self { analysis: self.analysis.clone(), contrast: contrast.unwrap_or(0) }
+    /// The same analysis through another contrast, or through its first if it has no such one.
+    pub fn through(&self, contrast: Option<Ts<Contrast>>) -> Fallible<Self> {
+        let wanted = contrast.map(|contrast| contrast.to_rust()).transpose()?;
+        let place = self.analysis.reports.iter().position(|report| Some(&report.prepared.contrast) == wanted.as_ref());
+        Ok(Self { analysis: self.analysis.clone(), contrast: place.unwrap_or(0) })
     }
 
     pub fn summary(&self) -> Fallible<Ts<Summary>> {
-        let (report, outline) = (self.report(), &self.report().outline);
-        let contrasts = self
-            .analysis
-            .reports
-            .iter()
-            .map(|report| (report.outline.contrast.clone(), report.markers().count()));
-        Ok(Summary {
+        let report = self.report();
+        let contrasts = self.analysis.reports.iter().map(|report| (report.prepared.contrast.clone(), report.markers().count()));
+        let summary = Summary {
             headline: report.headline(),
-            contrast: outline.contrast.clone(),
+            contrast: report.prepared.contrast.clone(),
             contrasts: contrasts.collect(),
             ranks: report.counts_by_rank(),
-            tests: report.tests().into_iter().map(|(test, name)| (test, name.to_owned())).collect(),
-            uneven: outline.uneven.clone(),
-            scale: outline.scale,
-            adjustment: report.model.as_ref().map(|model| model.adjustment),
-            sizes: outline.layout.sizes(),
-            signed: outline.signed,
-            positive: !outline.signed && !outline.scale.is_log_ratio(),
+            tests: report.findings.tests.iter().filter_map(|test| Some((test.id, test.name?))).collect(),
+            volcano_forms: report.volcano_forms(),
+            scale: report.prepared.scale.scale,
+            adjustment: report.findings.rule.adjustment(),
+            is_signed: report.is_signed(),
+            has_positive_values: report.has_positive_values(),
             has_tipping_points: report.has_tipping_points(),
-            delta_thresholds: DELTA_THRESHOLDS,
-        }
-        .into_ts()?)
-    }
-
-    /// From each batch's packed follow-up, in order.
-    pub fn complete(&self, follow_ups: Vec<js_sys::Uint8Array>) -> Fallible<()> {
-        self.analysis.complete(
-            &follow_ups.iter().map(|packed| unpack(&packed.to_vec())).collect::<Fallible<Vec<_>>>()?,
-        );
-        Ok(())
+            is_complete: report.is_complete(),
+        };
+        Ok(summary.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = acrossContrasts)]
@@ -143,9 +99,25 @@ impl Results {
         Ok(contrasts::overview(&self.analysis).into_ts()?)
     }
 
-    #[wasm_bindgen(js_name = afterCalibration)]
-    pub fn after_calibration(&self, before: &Self) -> Fallible<Ts<Exhibit>> {
-        Ok(calibration::before_and_after(before.report(), self.report()).into_ts()?)
+    /// The entries that a comparison of methods offers.
+    pub fn offers(&self, settings: Ts<Settings>) -> Fallible<Vec<Ts<Offer>>> {
+        each_to_ts(settings.to_rust()?.offers(self.report()))
+    }
+
+    pub fn filters(&self, bias_factor: f64) -> Fallible<Vec<Ts<NamedFilter>>> {
+        each_to_ts(self.report().filters(bias_factor).into_iter().map(|(show, label)| NamedFilter(show, label)).collect())
+    }
+
+    /// The query as it applies to these results.
+    #[wasm_bindgen(js_name = fitQuery)]
+    pub fn fit_query(&self, query: Ts<Query>) -> Fallible<Ts<Query>> {
+        Ok(self.report().fitted(&query.to_rust()?).into_ts()?)
+    }
+
+    /// The volcano as it applies to these results.
+    #[wasm_bindgen(js_name = fitVolcano)]
+    pub fn fit_volcano(&self, volcano: Ts<Volcano>) -> Fallible<Ts<Volcano>> {
+        Ok(volcano.to_rust()?.fitted(self.report()).into_ts()?)
     }
 
     pub fn select(&self, query: Ts<Query>) -> Fallible<Vec<u32>> {
@@ -171,7 +143,11 @@ impl Results {
 
     /// The tested feature of this name, which lets a selection outlast a change of settings.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.report().outline.features.iter().position(|feature| feature.name == name)
+        self.report().features().iter().position(|feature| feature.name == name)
+    }
+
+    pub fn methods(&self) -> String {
+        methods_text(&self.analysis)
     }
 
     pub fn tsv(&self, adjustment: Ts<Adjustment>) -> Fallible<Vec<u8>> {
@@ -187,13 +163,9 @@ impl Results {
 
     /// The charts that stand for the results in a manuscript.
     #[wasm_bindgen(js_name = standardCharts)]
-    pub fn standard_charts(&self) -> Fallible<Vec<Ts<NamedChart>>> {
-        each_to_ts(
-            plot::standard_charts(self.report())
-                .into_iter()
-                .map(|(name, chart)| NamedChart { name: name.to_owned(), chart })
-                .collect(),
-        )
+    pub fn standard_charts(&self, views: Ts<Views>) -> Fallible<Vec<Ts<NamedChart>>> {
+        let charts = plot::standard_charts(self.report(), &views.to_rust()?);
+        each_to_ts(charts.into_iter().map(|(name, chart)| NamedChart { name, chart }).collect())
     }
 
     pub fn pdf(&self, chart: Ts<Chart>, width: f64, canvas: HtmlCanvasElement) -> Fallible<Vec<u8>> {

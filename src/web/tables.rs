@@ -5,8 +5,8 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::Fallible;
-use crate::export::{Cell, Names, Sheet};
-use crate::numeric::text::clipped;
+use crate::present::tables::{Cell, Names, Sheet};
+use crate::text::clipped;
 
 /// Excel's limits. It measures text in UTF-16 units.
 const MOST_UNITS_IN_CELL: usize = 32_767;

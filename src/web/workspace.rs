@@ -1,16 +1,19 @@
-//! What a worker does: read files, plan an analysis, and run batches.
+//! What a worker does: read files, hold the study, and plan what is asked of it.
 
-use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 pub use super::dropped_file::{SlicedFile, source};
-use super::{Fallible, each_to_ts, pack, unpack};
+use super::jobs::PackedPlan;
+use super::{Fallible, each_to_ts};
 
-use crate::analysis::{Batch, Outcome, Plan, Spec};
+use crate::analysis::Spec;
+use crate::design::{Cohort, Design, Grouping, RepeatedMeasures};
+use crate::driver::{self, Plan, Request, Started};
 
 use crate::formats::{self, Choices, Overview, SharedSource};
-use crate::prepare::{self, Kinship};
+use crate::prepare;
+use crate::present::words::Question;
 use crate::saved::{Manifest, Results, Saved};
 use crate::study::Study;
 
@@ -18,7 +21,7 @@ use crate::study::Study;
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Workspace {
-    pub(super) study: Option<Study>,
+    study: Option<Study>,
     pub(super) sources: Vec<SharedSource>,
     pub(super) saved: Option<(Manifest, Results)>,
 }
@@ -51,27 +54,29 @@ impl Workspace {
         self.study.as_ref().ok_or_else(|| JsError::new("None of the files is a feature table. Add one."))
     }
 
-    pub fn plan(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {
-        let Plan { outlines, batches, fits } = Plan::new(self.study()?, &spec.to_rust()?)?;
-        Ok(PackedPlan {
-            outlines: pack(&outlines)?[..].into(),
-            batches: pack_each(batches)?,
-            fits: pack_each(fits)?,
-        })
+    pub fn analyze(&self, spec: Ts<Spec>) -> Fallible<PackedPlan> {
+        PackedPlan::new(Started::Planned(Plan::of_analysis(self.study()?, &spec.to_rust()?)?))
     }
 
-    /// A column by which the compared samples belong together, if there is one.
-    pub fn kinship(&self, spec: Ts<Spec>) -> Fallible<Option<Ts<Kinship>>> {
-        let (study, recipe) = (self.study()?, spec.to_rust()?.recipe);
-        let kinship = prepare::kinship(study, &recipe, &prepare::contrasts(study, &recipe)?);
-        Ok(kinship.map(|kinship| kinship.into_ts()).transpose()?)
+    pub fn start(&self, spec: Ts<Spec>, request: Ts<Request>) -> Fallible<PackedPlan> {
+        PackedPlan::new(driver::start(self.study()?, &spec.to_rust()?, request.to_rust()?)?)
+    }
+
+    /// What a design comes to in this study, before anything is computed.
+    pub fn outline(&self, design: Ts<Design>) -> Fallible<Ts<Outline>> {
+        let study = self.study()?;
+        let design = design.to_rust()?;
+        let cohort = Cohort::named_by(study, &design)?;
+        let question = RepeatedMeasures::find(study, &cohort).map(|found| found.question());
+        let offered = Grouping::new(study, &Design { test: None, all_pairs: false, ..design })?.groups;
+        Ok(Outline { grouping: cohort.grouping, offered, question }.into_ts()?)
     }
 
     /// The features that can be divided by, best first: those of the analysed ranks, then the table's others.
     pub fn denominators(&self, spec: Ts<Spec>, most: Option<usize>) -> Fallible<Vec<Ts<Named>>> {
         let study = self.study()?;
         let most = most.unwrap_or(usize::MAX);
-        let analysed = prepare::ranks(study, spec.to_rust()?.recipe.rank)?;
+        let analysed = prepare::ranks(study, spec.to_rust()?.preparation.rank)?;
         let mut ranks = study.taxonomy.default_ranks();
         ranks.retain(|rank| !analysed.contains(rank));
         ranks.extend(analysed);
@@ -84,34 +89,18 @@ impl Workspace {
     }
 }
 
-#[wasm_bindgen(getter_with_clone)]
-pub struct PackedPlan {
-    pub outlines: Uint8Array,
-    pub batches: Vec<Uint8Array>,
-    pub fits: Vec<Uint8Array>,
-}
-
-fn pack_each(values: Vec<impl serde::Serialize>) -> Fallible<Vec<Uint8Array>> {
-    values.into_iter().map(|value| Ok(Uint8Array::from(&pack(&value)?[..]))).collect()
+#[derive(serde::Serialize, Tsify)]
+pub struct Outline {
+    /// The groups and contrasts that the analysis will have, with the reference first.
+    grouping: Grouping,
+    /// All the groups that the subset leaves.
+    offered: Vec<String>,
+    /// This is present if a column suggests that samples belong together, whether or not that has been answered.
+    question: Option<Question>,
 }
 
 #[derive(serde::Serialize, Tsify)]
 pub struct Named {
     name: String,
     label: String,
-}
-
-#[wasm_bindgen(js_name = runBatch)]
-pub fn run_batch(batch: &[u8], confidence: f64) -> Fallible<Vec<u8>> {
-    pack(&unpack::<Batch>(batch)?.run(confidence))
-}
-
-#[wasm_bindgen(js_name = runFit)]
-pub fn run_fit(fit: &[u8], on_progress: &js_sys::Function) -> Fallible<Vec<u8>> {
-    pack(&Outcome::of(&unpack(fit)?, &|fraction| drop(on_progress.call1(&JsValue::NULL, &fraction.into()))))
-}
-
-#[wasm_bindgen(js_name = followUpBatch)]
-pub fn follow_up_batch(batch: &[u8], confidence: f64) -> Fallible<Vec<u8>> {
-    pack(&unpack::<Batch>(batch)?.follow_up(confidence))
 }

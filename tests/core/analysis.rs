@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hlebox::analysis::{Analysis, Report, Spec, Test};
-use hlebox::export::Names;
+use hlebox::present::tables::Names;
 use hlebox::numeric::random::{Purpose, stream};
 use hlebox::prepare::{Equalised, Filtered, Rarefy};
 use hlebox::stats::adjust::Adjustment;
@@ -80,7 +80,7 @@ proptest! {
 
 fn most_findings(report: &Report) -> usize {
     let findings = |test| report.p_values(test, Adjustment::Bh).iter().filter(|&&q| q <= 0.05).count();
-    Test::all().into_iter().map(findings).max().unwrap()
+    Test::ALL.into_iter().map(findings).max().unwrap()
 }
 
 #[test]

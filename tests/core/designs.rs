@@ -30,7 +30,7 @@ fn clustered(clusters: &[usize]) -> String {
 /// The highest rate of any test, of the markers, and of the markers under shuffled labels.
 fn false_rate(report: &Report) -> f64 {
     let found = |test| report.p_values(test, Adjustment::None).iter().filter(|&&p| p <= 0.05).count();
-    let most = Test::all().into_iter().map(found).max().unwrap() as f64;
+    let most = Test::ALL.into_iter().map(found).max().unwrap() as f64;
     most.max(report.chance.get().unwrap().mean) / report.results.len() as f64
 }
 

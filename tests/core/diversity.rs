@@ -6,9 +6,9 @@ use std::path::Path;
 use hlebox::analysis::community;
 use hlebox::cli::conduct;
 use hlebox::diversity::{Metric, permutation};
-use hlebox::exhibit::Experiment;
-use hlebox::exhibit::diversity::{Beta, Separability, alpha};
-use hlebox::export::Cell;
+use hlebox::present::exhibits::Experiment;
+use hlebox::present::exhibits::diversity::{Beta, Separability, alpha};
+use hlebox::present::tables::Cell;
 use hlebox::numeric::vector::mean;
 use hlebox::prepare::{Rarefy, Units};
 
@@ -148,7 +148,7 @@ fn odd_studies_are_explained() {
                 exhibit
                     .figures
                     .iter()
-                    .all(|figure| !hlebox::plot::svg(figure.content.picture(), 500.0).contains("NaN"))
+                    .all(|figure| !hlebox::present::plot::svg(figure.content.picture(), 500.0).contains("NaN"))
             );
             said.extend(exhibit.notes.into_iter().map(|note| note.text).chain([exhibit.lead]));
         }

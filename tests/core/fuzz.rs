@@ -6,7 +6,7 @@ use hlebox::analysis::Spec;
 use hlebox::formats::Choices;
 use hlebox::formats::DecimalMark::{Comma, Point};
 use hlebox::numeric::random::{Purpose, Stream, stream};
-use hlebox::plot;
+use hlebox::present::plot;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

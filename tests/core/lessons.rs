@@ -1,7 +1,7 @@
 //! Each lesson's check values, which come from its sources or by hand.
 
 use hlebox::lessons::{LESSONS, Lesson, View};
-use hlebox::plot;
+use hlebox::present::plot;
 use proptest::prelude::*;
 
 use crate::support::seeded;

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use hlebox::analysis::Spec;
-use hlebox::plot::Figure;
+use hlebox::present::plot::Figure;
 use hlebox::saved::{Archive, Results, Saved};
 
 use crate::support::{fixtures, hlebox, study};

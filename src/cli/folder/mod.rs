@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use self::record::Record;
-use crate::numeric::text::some_of;
+use crate::text::some_of;
 use crate::study::Note;
 
 /// The contents of each file, by its name.

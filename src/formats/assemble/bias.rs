@@ -5,7 +5,7 @@ use crate::formats::error::Place;
 use crate::formats::grid::TextTable;
 use crate::formats::matrix::Matrix;
 use crate::formats::{Axis, DecimalMark, ReadError, limits, roles};
-use crate::numeric::text::{counted, grouped, some_of};
+use crate::text::{counted, grouped, some_of};
 use crate::study::bias::{Evidence, Mock};
 use crate::study::matching::Matching;
 use crate::study::metadata::is_missing;

@@ -2,7 +2,7 @@
 
 use super::Assembly;
 use crate::formats::DecimalMark;
-use crate::numeric::text::some_of;
+use crate::text::some_of;
 use crate::study::{Column, Note, numbers};
 
 impl Assembly<'_> {

@@ -3,7 +3,7 @@
 use super::tree::coverage_note;
 use super::{Assembly, Pending};
 use crate::formats::matrix::lineages_in;
-use crate::numeric::text::{grouped, some_of};
+use crate::text::{grouped, some_of};
 
 impl Assembly<'_> {
     /// A lineage for each feature, or none at all. A file's lineage replaces the table's own.

@@ -4,7 +4,7 @@ use super::{Assembly, Pending};
 use crate::formats::Role;
 use crate::formats::join::{IdPlace, Joined};
 use crate::formats::matrix::Annotation;
-use crate::numeric::text::{counted, some_of};
+use crate::text::{counted, some_of};
 use crate::study::{Column, Metadata, Note};
 
 #[derive(Default)]

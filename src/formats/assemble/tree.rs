@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Assembly;
-use crate::numeric::text::{counted, grouped, some_of};
+use crate::text::{counted, grouped, some_of};
 use crate::study::{Note, Tree};
 
 impl Assembly<'_> {

@@ -4,7 +4,7 @@ use super::{Grid, Row, headings};
 use crate::formats::ReadError;
 use crate::formats::decoded::undecoded;
 use crate::formats::matrix::Annotation;
-use crate::numeric::text::some_of;
+use crate::text::some_of;
 use crate::study::Note;
 
 #[derive(Debug, Clone, Default)]

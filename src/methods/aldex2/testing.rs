@@ -107,7 +107,7 @@ impl<'a> Tests<'a> {
             {
                 let (estimate, error) = (coefficients[column], least_squares.standard_error(column, squares));
                 add_scaled(means, share, &[estimate, error, estimate / error]);
-                directed.add(instance, estimate, tails::student(estimate / error, least_squares.freedom()));
+                directed.add(instance, estimate, tails::student(estimate / error, least_squares.degrees_of_freedom()));
             }
         }
         for ((estimates, _), [lfc, se, t]) in self.terms.iter_mut().zip(means) {

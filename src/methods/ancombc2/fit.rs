@@ -177,7 +177,7 @@ impl Model<'_> {
             let variances: Vec<f64> = last.iter().map(total).collect();
             let floor = if last.is_empty() { 0.0 } else { Sorted::new(&variances).quantile(REGULARISER) };
             let estimate = |((regression, solved), variance): (&(&Regression, Solved), f64)| {
-                let (lfc, freedom) = (solved.coefficients[column], regression.freedom());
+                let (lfc, freedom) = (solved.coefficients[column], regression.degrees_of_freedom());
                 let se = if lfc.is_nan() { f64::NAN } else { (variance + floor).sqrt() };
                 let p = if lfc.is_nan() || freedom == 0.0 { 1.0 } else { tails::student(lfc / se, freedom) };
                 Estimate {
@@ -196,7 +196,7 @@ impl Model<'_> {
     /// The logs are linear in the log of what replaces the zeros, so two regressions give all fifty.
     fn check_by_replacing(&self, terms: &mut [Vec<Estimate>], fractions: &[f64]) {
         let least_squares = &self.matrix.least_squares;
-        let critical = tails::student_critical(self.fit.criteria.alpha(), least_squares.freedom());
+        let critical = tails::student_critical(self.fit.criteria.alpha(), least_squares.degrees_of_freedom());
         let replacements: Vec<f64> =
             (1..=50).map(|hundredths| (f64::from(hundredths) / 100.0).ln()).collect();
         for (place, &feature) in self.tested.iter().enumerate() {

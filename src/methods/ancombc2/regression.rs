@@ -100,9 +100,9 @@ impl<'a> Regression<'a> {
         FeatureDesign::Partial { zeroed, rank: equations.rank(), kept: is_kept.then_some(equations) }
     }
 
-    pub fn freedom(&self) -> f64 {
+    pub fn degrees_of_freedom(&self) -> f64 {
         match self.design {
-            FeatureDesign::Complete => self.matrix.least_squares.freedom(),
+            FeatureDesign::Complete => self.matrix.least_squares.degrees_of_freedom(),
             FeatureDesign::Partial { rank, .. } => self.samples.len().saturating_sub(rank) as f64,
             FeatureDesign::Failed => f64::NAN,
         }

@@ -61,7 +61,7 @@ pub(super) fn fit(fit: &Fit<Options>) -> Result<Fitted<Remark>, ModelError> {
             let (lfc, se, freedom) = (
                 coefficients[column] - bias,
                 least_squares.standard_error(column, *squares),
-                least_squares.freedom(),
+                least_squares.degrees_of_freedom(),
             );
             if se <= LOG_NOISE {
                 return Estimate::untested(Flaw::NoVariation);
@@ -101,7 +101,7 @@ fn depth_matters(matrix: &ModelMatrix, totals: &[f64]) -> bool {
     let goes_with_depth = |column: usize| {
         let t = coefficients[column] / least_squares.standard_error(column, dot(&logs, &logs));
         // In a rarefied table both parts of t are rounding error.
-        coefficients[column].abs() > LOG_NOISE && tails::student(t, least_squares.freedom()) <= DEPTH_MATTERS
+        coefficients[column].abs() > LOG_NOISE && tails::student(t, least_squares.degrees_of_freedom()) <= DEPTH_MATTERS
     };
     matrix.reported.clone().any(goes_with_depth)
 }

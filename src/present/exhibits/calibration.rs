@@ -3,9 +3,9 @@
 use super::{Exhibit, effect_against_effect};
 use crate::analysis::Calls;
 use crate::cells;
-use crate::export::Sheet;
-use crate::numeric::text::{counted, grouped, percent, significant};
-use crate::plot::{Dot, Figure, Guide, Ink, Row, Rows, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
+use crate::text::{counted, grouped, percent, significant};
+use crate::present::plot::{Dot, Figure, Guide, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::prepare::calibration::Calibration;
 use crate::study::taxonomy::short_name;
 use crate::study::{Bias, Note, Study};

@@ -3,9 +3,9 @@
 use super::Exhibit;
 use crate::analysis::{Analysis, CalledFeature, Calls, Report};
 use crate::cells;
-use crate::export::Sheet;
-use crate::numeric::text::{counted, significant};
-use crate::plot::{Figure, Grid, Tile};
+use crate::present::tables::Sheet;
+use crate::text::{counted, significant};
+use crate::present::plot::{Figure, Grid, Tile};
 
 const MOST_ROWS: usize = 40;
 

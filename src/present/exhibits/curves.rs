@@ -1,8 +1,8 @@
 //! Scores against sample size, which rediscovery and the simulations all show.
 
-use crate::export::Cell;
-use crate::numeric::text::percent;
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Cell;
+use crate::text::percent;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::stats::score::{Measure, Score, mean_and_error, quartiles};
 
 /// One rule: for each size, its score in each run.

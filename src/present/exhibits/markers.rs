@@ -3,9 +3,9 @@
 use super::curves::{self, Curve, MEAN, QUARTILES, size_ruler};
 use super::{Exhibit, null};
 use crate::cells;
-use crate::export::{Cell, Sheet};
-use crate::numeric::text::{counted, grouped, percent, significant};
-use crate::plot::{Figure, Ink, Row, Rows};
+use crate::present::tables::{Cell, Sheet};
+use crate::text::{counted, grouped, percent, significant};
+use crate::present::plot::{Figure, Ink, Row, Rows};
 use crate::simulate::rules::{Rule, Tally, scores};
 use crate::simulate::{Markers, Power, Simulation, published};
 use crate::stats::score::{

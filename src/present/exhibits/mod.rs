@@ -13,9 +13,9 @@ pub mod scales;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{CalledFeature, Calls};
-use crate::export::Sheet;
-use crate::numeric::text::{grouped, significant};
-use crate::plot::{Dot, Figure, Guide, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
+use crate::text::{grouped, significant};
+use crate::present::plot::{Dot, Figure, Guide, Ink, Ruler, Series, Style, Xy};
 use crate::study::Note;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct Exhibit {
     /// The finding, in a sentence.
     pub lead: String,
     pub notes: Vec<Note>,
+    /// Further notes that name samples. They are shown, and never go into a caption.
+    pub named_samples: Vec<Note>,
     pub figures: Vec<Titled<Figure>>,
     /// The first is the one that the command line prints.
     pub sheets: Vec<Titled<Sheet>>,
@@ -90,7 +92,7 @@ fn effect_against_effect(calls: &Calls, [across, upward]: [usize; 2], [first, se
         upward: Ruler::new(format!("log₂ fold change, {second}")),
         description: format!(
             "Effects by {second} against those by {first}, which share {}. Infinite effects are not drawn.",
-            crate::numeric::text::counted(calls.shared(across, upward), "marker")
+            crate::text::counted(calls.shared(across, upward), "marker")
         ),
         series: series.into(),
         guides: vec![Guide::Diagonal],

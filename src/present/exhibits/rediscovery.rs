@@ -4,8 +4,8 @@ use super::curves::{self, Curve};
 use super::Exhibit;
 use crate::analysis::rediscovery::{Marker, MarkersByContender, Rediscovery};
 use crate::cells;
-use crate::export::{Cell, Sheet};
-use crate::numeric::text::{counted, percent};
+use crate::present::tables::{Cell, Sheet};
+use crate::text::{counted, percent};
 use crate::stats::score::{F1, Measure, PRECISION, RECALL, Score, quartiles};
 use crate::study::Note;
 

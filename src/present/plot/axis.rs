@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::pen::{Ink, Pen, Rect, Type};
 use super::text;
-use crate::numeric::text::significant;
+use crate::text::significant;
 
 pub const TICK_SIZE: f64 = 11.0;
 pub const TITLE_SIZE: f64 = 12.0;

@@ -9,7 +9,7 @@ use super::axis::{self, Axis, TICK_SIZE, TITLE_SIZE};
 use super::pen::{Ink, Pen, Point, Rect, Type};
 use super::{Drawn, Picture, text};
 use crate::numeric::Sorted;
-use crate::numeric::text::{grouped, percent, significant};
+use crate::text::{grouped, percent, significant};
 use crate::stats::pseudo_quartiles::PseudoQuartiles;
 
 const SINGLE_HEIGHT: f64 = 290.0;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::axis::TICK_SIZE;
 use super::pen::{Ink, Pen, Rect, Type};
 use super::{Drawn, Picture, legend, text};
-use crate::numeric::text::significant;
+use crate::text::significant;
 
 const WIDEST_TILE: f64 = 120.0;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::axis::TICK_SIZE;
 use super::pen::{Ink, Pen, Rect, Type};
 use super::{Drawn, Picture, text};
-use crate::numeric::text::grouped;
+use crate::text::grouped;
 
 const ROW: f64 = 20.0;
 const BARS: f64 = 170.0;

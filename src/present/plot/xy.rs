@@ -8,7 +8,7 @@ use super::axis::{self, Axis, TICK_SIZE};
 use super::labels::Labels;
 use super::pen::{Ink, Pen, Point, Rect, Type};
 use super::{Drawn, Picture, legend, text};
-use crate::numeric::text::{percent, significant};
+use crate::text::{percent, significant};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -47,7 +47,7 @@ impl From<String> for Cell {
 /// A row of cells from values of mixed types.
 #[macro_export]
 macro_rules! cells {
-    ($($value:expr),* $(,)?) => { vec![$($crate::export::Cell::from($value)),*] };
+    ($($value:expr),* $(,)?) => { vec![$($crate::present::tables::Cell::from($value)),*] };
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ impl fmt::Display for Reason {
             Self::OutsideSubset => write!(out, "are outside the subset"),
             Self::NotInMetadata => write!(out, "are not in the metadata"),
             Self::NoValue { column } => write!(out, "have no value for {column}"),
+            Self::NoNumber { column } => write!(out, "have no number for {column}"),
             Self::ByHand => write!(out, "were excluded by hand"),
             Self::NoReads => write!(out, "have no reads"),
             Self::NoAmount { column } => write!(out, "have no positive {}", column.as_deref().unwrap_or("known abundance")),

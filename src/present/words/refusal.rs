@@ -33,6 +33,7 @@ fn message(refusal: &Refusal) -> String {
         Refusal::Repeated(found) => format!("{} Say how to treat them.", found.finding()),
         Refusal::PartlyPaired { column, in_both, subjects } => format!("By column {column}, {in_both} of {subjects} subjects are in both groups. Compare only those as pairs, or keep each subject in one group."),
         Refusal::EmptyGroup { group, reason } => format!("No sample of {group} is left: the last ones {reason}."),
+        Refusal::OpenNumber(number) => number.to_string(),
         Refusal::NoDenominator => "This scale needs a feature to divide by. Choose one that is in every sample.".into(),
         Refusal::NoLoad => "This scale needs a metadata column with each sample's measured total load. Choose it.".into(),
         Refusal::NoEfficiencies => "No file gives efficiencies, or the known composition of mock communities.".into(),

@@ -6,7 +6,7 @@ use crate::prepare::Filtered;
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::Interval;
 use crate::stats::{Direction, Test};
-use crate::text::{counted, percent, significant};
+use crate::text::{counted, grouped, percent, significant};
 
 impl Report {
     pub fn verdict(&self, feature: usize) -> String {
@@ -88,6 +88,13 @@ impl Report {
         } else {
             "No difference in total load or mean efficiency could erase it.".to_owned()
         })
+    }
+
+    /// Says how many markers survive a factor of bias, if there are markers and they have tipping points.
+    pub fn survivors_sentence(&self, factor: f64) -> Option<String> {
+        self.markers().next().filter(|_| self.has_tipping_points())?;
+        let surviving = grouped(self.markers().filter(|&feature| self.survives(feature, factor)).count());
+        Some(format!("{surviving} of the markers survive a {}-fold difference in total load or mean efficiency.", significant(factor, 3)))
     }
 
     pub fn why_filtered(&self, reason: Filtered) -> String {

@@ -45,7 +45,8 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
     } else {
         format!("The groups differ in: {} ({level} HLE-CI).", differing.join(", "))
     });
-    exhibit.notes.extend(super::notes(community).into_iter().chain(note));
+    super::add_notes(&mut exhibit, community);
+    exhibit.notes.extend(note);
 
     let paired = community.groups().len() == 2 && community.contrasts.iter().all(|only| only.layout.is_paired());
     let quantity = format!("diversity at the rank “{}”, with {level} intervals", community.rank.name());

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::cells;
 use crate::diversity::permutation::{self, PERMUTATIONS, TESTS, TestOutcome};
 use crate::diversity::{Metric, Ordination, Phylogeny};
-use crate::exhibit::Exhibit;
-use crate::export::Sheet;
+use crate::present::exhibits::Exhibit;
+use crate::present::tables::Sheet;
 use crate::numeric::Sorted;
-use crate::numeric::text::{percent, significant};
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::text::{percent, significant};
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::design::{Refusal, column};
 use crate::prepare::Community;
 use crate::study::{Column, Note, Study};
@@ -85,7 +85,7 @@ impl Beta {
         metrics: &[Metric],
         colour_by: Option<&str>,
         seed: u32,
-    ) -> Result<Self, PrepareError> {
+    ) -> Result<Self, Refusal> {
         super::check_size(&community)?;
         let mut metrics = if metrics.is_empty() { Metric::ALL.to_vec() } else { metrics.to_vec() };
         let (phylogeny, note) = if metrics.iter().any(|metric| metric.needs_tree()) {
@@ -95,7 +95,7 @@ impl Beta {
         };
         metrics.retain(|metric| phylogeny.is_some() || !metric.needs_tree());
         if metrics.is_empty() {
-            return Err(PrepareError::NoTree);
+            return Err(Refusal::NoTree);
         }
         let colours = match colour_by.filter(|&name| name != community.cohort.grouping.column) {
             Some(name) => {

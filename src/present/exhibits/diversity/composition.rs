@@ -2,10 +2,10 @@
 
 use crate::analysis::Spec;
 use crate::cells;
-use crate::exhibit::Exhibit;
-use crate::export::{Cell, Sheet};
-use crate::numeric::text::{percent, some_of};
-use crate::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::exhibits::Exhibit;
+use crate::present::tables::{Cell, Sheet};
+use crate::text::{percent, some_of};
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::design::Refusal;
 use crate::prepare::{Calibrated, Rarefy};
 use crate::study::{Rank, Study};
@@ -17,7 +17,7 @@ const MOST_LISTED: usize = 2000;
 ///
 /// # Errors
 /// Fails if the settings do not fit the study.
-pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exhibit, PrepareError> {
+pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exhibit, Refusal> {
     let mut spec = spec.clone();
     let phylum = study.taxonomy.available_ranks().into_iter().find(|&rank| rank >= Rank::Phylum);
     spec.preparation.rank = rank.or(spec.preparation.rank).or(phylum);
@@ -38,7 +38,7 @@ pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exh
         .map(|feature| (feature, means.iter().map(|means| means[feature]).collect()))
         .collect();
     taxa.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
-    let Some((first, first_shares)) = taxa.first() else { return Err(PrepareError::NoFeatures(0)) };
+    let Some((first, first_shares)) = taxa.first() else { return Err(Refusal::NoFeatures(0)) };
     let each: Vec<String> = groups
         .iter()
         .zip(first_shares)

@@ -10,8 +10,9 @@ pub use self::beta::{Beta, BetaPiece};
 pub use self::composition::composition;
 pub use self::separability::{HeldOut, Separability};
 use crate::diversity::{MOST_SAMPLES, Phylogeny};
-use crate::export::{Cell, Sheet};
-use crate::numeric::text::{counted, grouped, percent, some_of};
+use crate::present::tables::{Cell, Sheet};
+use crate::text::{counted, grouped, percent, some_of};
+use super::Exhibit;
 use crate::design::Refusal;
 use crate::prepare::{Calibrated, Community};
 use crate::present::words::cohort;
@@ -22,10 +23,10 @@ fn tests(rows: impl IntoIterator<Item = Vec<Cell>>) -> Sheet {
     Sheet::new(["metric", "test", "statistic", "p", "low", "high", "groups"], rows)
 }
 
-fn check_size(community: &Community) -> Result<(), PrepareError> {
+fn check_size(community: &Community) -> Result<(), Refusal> {
     let samples = community.samples.len();
     if samples > MOST_SAMPLES {
-        Err(PrepareError::TooManySamples { samples, most: MOST_SAMPLES })
+        Err(Refusal::TooManySamples { samples, most: MOST_SAMPLES })
     } else {
         Ok(())
     }
@@ -55,16 +56,17 @@ fn phylogeny(study: &Study, community: &Community) -> (Option<Phylogeny>, Option
 }
 
 /// How the community was prepared, and which samples and groups it lacks.
-fn notes(community: &Community) -> Vec<Note> {
-    let mut notes = vec![match community.depth {
+fn add_notes(exhibit: &mut Exhibit, community: &Community) {
+    let notes = &mut exhibit.notes;
+    notes.push(match community.depth {
         Some(depth) => Note::info(format!("Counts are rarefied to {} reads a sample, and no feature is filtered.", grouped(depth))),
         None if community.kind == Kind::Counts => Note::warning("Counts are not rarefied, so a deeper sample looks richer."),
         None => Note::warning("The table holds no counts, so it cannot be rarefied: a deeper sample may look richer."),
-    }];
+    });
     notes.extend(community.calibrated.map(Calibrated::note));
     notes.extend(cohort::notes(&community.cohort));
     for (reason, samples) in cohort::left_out(&community.cohort) {
-        notes.push(Note::warning(format!("Left out, as they {reason}: {} ({}).", counted(samples.len(), "sample"), some_of(&samples))));
+        notes.push(Note::warning(format!("Left out, as they {reason}: {}.", counted(samples.len(), "sample"))));
+        exhibit.named_samples.push(Note::info(format!("The samples that {reason}: {}.", some_of(&samples))));
     }
-    notes
 }

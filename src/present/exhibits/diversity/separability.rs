@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::cells;
 use crate::diversity::aitchison;
 use crate::diversity::separability::{Classifier, roc};
-use crate::exhibit::Exhibit;
-use crate::numeric::text::{significant, some_of};
-use crate::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
+use crate::present::exhibits::Exhibit;
+use crate::text::{significant, some_of};
+use crate::present::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
 use crate::design::Refusal;
 use crate::prepare::{Community, CommunityContrast};
 use crate::study::Note;
@@ -27,7 +27,7 @@ pub type HeldOut = (f64, bool);
 impl Separability {
     /// # Errors
     /// Fails past the limit on samples.
-    pub fn new(community: Community) -> Result<Self, PrepareError> {
+    pub fn new(community: Community) -> Result<Self, Refusal> {
         super::check_size(&community).map(|()| Self(community))
     }
 
