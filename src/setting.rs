@@ -18,7 +18,11 @@ pub enum Form {
     Flag,
     /// Each alternative has a word and a label.
     Choice(Vec<(&'static str, &'static str)>),
-    Number { min: f64, max: f64, whole: bool },
+    Number {
+        min: f64,
+        max: f64,
+        whole: bool,
+    },
     /// It has one word or none. The text names the word in the command's help.
     Text(&'static str),
     /// It has the name of a metadata column of numbers, or no word.
@@ -107,11 +111,18 @@ impl<T: Clone + 'static> Setting<T> {
         Self::of_field(name, help, form, field, show, move |words| value_of(&for_parsing, words))
     }
 
-    pub fn number<V: Number>(name: &'static str, help: &'static str, range: RangeInclusive<V>, field: Field<T, V>) -> Self {
-        let form = Form::Number { min: (*range.start()).into(), max: (*range.end()).into(), whole: V::IS_WHOLE };
+    pub fn number<V: Number>(
+        name: &'static str,
+        help: &'static str,
+        range: RangeInclusive<V>,
+        field: Field<T, V>,
+    ) -> Self {
+        let form =
+            Form::Number { min: (*range.start()).into(), max: (*range.end()).into(), whole: V::IS_WHOLE };
         let parse = move |words: &[String]| {
             let kind = if V::IS_WHOLE { "a whole number" } else { "a number" };
-            let value = words.first().and_then(|word| word.parse().ok()).filter(|value| range.contains(value));
+            let value =
+                words.first().and_then(|word| word.parse().ok()).filter(|value| range.contains(value));
             value.ok_or_else(|| format!("{kind} from {} to {}", range.start(), range.end()))
         };
         Self::of_field(name, help, form, field, |value| word(value), parse)
@@ -124,8 +135,14 @@ impl<T: Clone + 'static> Setting<T> {
     }
 
     /// Any number of names or labels from the user's files.
-    pub fn names(name: &'static str, help: &'static str, each: &'static str, field: Field<T, Vec<String>>) -> Self {
-        Self::of_field(name, help, Form::List(each), field, Vec::clone, |words| Ok(words.to_vec())).naming_data()
+    pub fn names(
+        name: &'static str,
+        help: &'static str,
+        each: &'static str,
+        field: Field<T, Vec<String>>,
+    ) -> Self {
+        Self::of_field(name, help, Form::List(each), field, Vec::clone, |words| Ok(words.to_vec()))
+            .naming_data()
     }
 
     /// Gives it a control on the page.
@@ -226,7 +243,8 @@ pub fn value_of<V: Copy>(alternatives: &[(V, &str, &str)], words: &[String]) -> 
     let given = words.first().map_or("", String::as_str);
     let found = alternatives.iter().find(|(_, word, _)| word.eq_ignore_ascii_case(given));
     found.map(|&(value, ..)| value).ok_or_else(|| {
-        let words: Vec<&str> = alternatives.iter().map(|(_, word, _)| *word).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> =
+            alternatives.iter().map(|(_, word, _)| *word).filter(|word| !word.is_empty()).collect();
         format!("one of {}", words.join(", "))
     })
 }

@@ -45,8 +45,10 @@ impl Calls {
     pub fn add(&mut self, features: &[Feature], findings: &Findings, rule: MarkerRule) {
         for (index, (feature, finding)) in features.iter().zip(&findings.features).enumerate() {
             let entry = self.features.entry((feature.rank, feature.name.clone()));
-            let called = entry.or_insert_with(|| CalledFeature { feature: feature.clone(), calls: Vec::new() });
-            let call = Call { effect: finding.effect().estimate, direction: findings.direction_by(rule, index) };
+            let called =
+                entry.or_insert_with(|| CalledFeature { feature: feature.clone(), calls: Vec::new() });
+            let call =
+                Call { effect: finding.effect().estimate, direction: findings.direction_by(rule, index) };
             called.calls.resize(self.analyses, None);
             called.calls.push(finding.is_tested().then_some(call));
         }
@@ -59,7 +61,9 @@ impl Calls {
 
     /// How many features both analyses call markers, in the same direction.
     pub fn shared(&self, a: usize, b: usize) -> usize {
-        let agree = |feature: &&CalledFeature| feature.direction(a).is_some() && feature.direction(a) == feature.direction(b);
+        let agree = |feature: &&CalledFeature| {
+            feature.direction(a).is_some() && feature.direction(a) == feature.direction(b)
+        };
         self.features.values().filter(agree).count()
     }
 

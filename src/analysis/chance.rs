@@ -17,7 +17,10 @@ impl Chance {
         let mut markers: Vec<f64> = Vec::new();
         for tally in tallies {
             markers.resize(markers.len().max(tally.first_shuffle + tally.markers.len()), 0.0);
-            markers[tally.first_shuffle..].iter_mut().zip(&tally.markers).for_each(|(sum, &own)| *sum += f64::from(own));
+            markers[tally.first_shuffle..]
+                .iter_mut()
+                .zip(&tally.markers)
+                .for_each(|(sum, &own)| *sum += f64::from(own));
         }
         (!markers.is_empty()).then(|| Self {
             shuffles: markers.len(),

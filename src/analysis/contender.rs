@@ -20,7 +20,8 @@ impl Contender {
     pub fn usual() -> Vec<Self> {
         let mut contenders = Vec::new();
         for info in METHODS.iter().map(|method| method.info()) {
-            let contender = |&(confidence, adjustment)| Self { method: info.id.to_owned(), confidence, adjustment };
+            let contender =
+                |&(confidence, adjustment)| Self { method: info.id.to_owned(), confidence, adjustment };
             contenders.extend(info.usual_rules.iter().map(contender));
         }
         contenders

@@ -72,7 +72,8 @@ impl Rediscovery {
     /// Fails if there are several contrasts, a size is too large, or no method can serve the study.
     pub fn new(study: &Study, spec: &Spec, mut subsets: Subsets) -> Result<Self, Refusal> {
         Grouping::new(study, &spec.design)?.only_contrast()?;
-        let PreparedContrast { layout, cohort, .. } = spec.prepare_for(study, &Needs::ScaledValues)?.contrasts.remove(0);
+        let PreparedContrast { layout, cohort, .. } =
+            spec.prepare_for(study, &Needs::ScaledValues)?.contrasts.remove(0);
         let most = layout.sizes().into_iter().min().unwrap_or(0);
         if subsets.sizes.is_empty() {
             subsets.sizes = usual_sizes(most);
@@ -125,7 +126,8 @@ impl Rediscovery {
 
     pub fn run(&self, piece: usize) -> MarkersByContender {
         let sizes = &self.subsets.sizes;
-        let subset = piece.checked_sub(1).map(|subset| self.draw(sizes[subset % sizes.len()], subset / sizes.len()));
+        let subset =
+            piece.checked_sub(1).map(|subset| self.draw(sizes[subset % sizes.len()], subset / sizes.len()));
         let analyse = |analysis: &PreparedAnalysis| match &subset {
             None => analysis.findings(&analysis.data),
             Some((places, _)) if places.is_empty() => None,
@@ -148,7 +150,10 @@ impl Rediscovery {
         }
         let ContrastValues { kind, batches, .. } = &data.contrasts[0];
         let batches = batches.iter().map(|values| Arc::new(values.among(places))).collect();
-        Dataset { contrasts: vec![ContrastValues { layout: layout.clone(), kind: *kind, batches }], counts: None }
+        Dataset {
+            contrasts: vec![ContrastValues { layout: layout.clone(), kind: *kind, batches }],
+            counts: None,
+        }
     }
 
     /// Draws ascending places of the layout, and gives the layout that they make. A stratum left with one group is dropped.
@@ -167,12 +172,18 @@ impl Rediscovery {
         }
         let drawn = [test, some_of(tests..tests + references)];
         let within = |block: [Range<usize>; 2]| {
-            [0, 1].map(|group| drawn[group].iter().copied().filter(|place| block[group].contains(place)).collect::<Vec<_>>())
+            [0, 1].map(|group| {
+                drawn[group].iter().copied().filter(|place| block[group].contains(place)).collect::<Vec<_>>()
+            })
         };
         let mut strata: Vec<[Vec<usize>; 2]> = self.layout.blocks().into_iter().map(within).collect();
         strata.retain(|groups| !groups.iter().any(Vec::is_empty));
-        let places = [0, 1].into_iter().flat_map(|group| strata.iter().flat_map(move |groups| groups[group].clone()));
-        (places.collect(), Layout::Strata(strata.iter().map(|groups| groups.each_ref().map(Vec::len)).collect()))
+        let places =
+            [0, 1].into_iter().flat_map(|group| strata.iter().flat_map(move |groups| groups[group].clone()));
+        (
+            places.collect(),
+            Layout::Strata(strata.iter().map(|groups| groups.each_ref().map(Vec::len)).collect()),
+        )
     }
 
     /// The markers that a contender found in each finished subset of one size. Both go by their places.
@@ -182,12 +193,18 @@ impl Rediscovery {
         contender: usize,
         size: usize,
     ) -> impl Iterator<Item = &'a Vec<Marker>> + Clone {
-        done.iter().skip(1 + size).step_by(self.subsets.sizes.len()).flatten().map(move |piece| &piece[contender])
+        done.iter()
+            .skip(1 + size)
+            .step_by(self.subsets.sizes.len())
+            .flatten()
+            .map(move |piece| &piece[contender])
     }
 
     /// Gives a report the rates of its own rule, if that was tried on the same features.
     pub fn share_rates(&self, done: &[Option<MarkersByContender>], report: &Report) {
-        let is_own = |contender: &Contender| contender.is_rule_of(report) && self.features_of(contender) == report.features();
+        let is_own = |contender: &Contender| {
+            contender.is_rule_of(report) && self.features_of(contender) == report.features()
+        };
         if let Some(contender) = self.subsets.contenders.iter().position(is_own)
             && let Ok(mut rates) = report.rediscovered.lock()
         {
@@ -212,7 +229,9 @@ impl Rediscovery {
 impl Marker {
     /// Whether some markers, which ascend by feature, hold this one in this direction.
     pub fn is_among(&self, markers: &[Self]) -> bool {
-        markers.binary_search_by_key(&self.feature, |own| own.feature).is_ok_and(|place| markers[place] == *self)
+        markers
+            .binary_search_by_key(&self.feature, |own| own.feature)
+            .is_ok_and(|place| markers[place] == *self)
     }
 }
 
@@ -229,7 +248,8 @@ impl PreparedAnalysis {
         let criteria = Criteria { only_markers: true, ..self.spec.criteria() };
         let tasks = method.plan(data, &self.spec.options, criteria).ok()?;
         let estimates = tasks.iter().filter(|task| !task.counts_chance);
-        let outputs: Vec<Vec<u8>> = estimates.map(|task| method.run(&task.step, &task.values, &|_| ())).collect();
+        let outputs: Vec<Vec<u8>> =
+            estimates.map(|task| method.run(&task.step, &task.values, &|_| ())).collect();
         let outputs: Vec<&[u8]> = outputs.iter().map(Vec::as_slice).collect();
         Some(method.conclude(&self.contrasts, &outputs, &self.spec.options, criteria).remove(0).0)
     }

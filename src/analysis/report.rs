@@ -112,7 +112,11 @@ impl Report {
 
     /// The analysis's own rule, as an entry of a comparison.
     pub fn contender(&self) -> Contender {
-        Contender { method: self.spec.method.clone(), confidence: None, adjustment: self.findings.rule.adjustment() }
+        Contender {
+            method: self.spec.method.clone(),
+            confidence: None,
+            adjustment: self.findings.rule.adjustment(),
+        }
     }
 
     /// Whether the table has negative values, and so no fold changes, logs or presence.
@@ -132,7 +136,9 @@ impl Report {
 
     /// Only shares and plain amounts have tipping points. Ratios, models and measured loads do not depend on the total.
     pub fn has_tipping_points(&self) -> bool {
-        matches!(self.prepared.scale.scale, Scale::Tss | Scale::None) && !self.is_signed() && !self.prepared.is_raw
+        matches!(self.prepared.scale.scale, Scale::Tss | Scale::None)
+            && !self.is_signed()
+            && !self.prepared.is_raw
     }
 
     /// The factor by which total load or mean efficiency would have to differ, against a marker, to erase it.
@@ -156,13 +162,15 @@ impl Report {
 
     /// Whether a feature is a marker that holds at the quoted false discovery rate.
     pub fn holds(&self, feature: usize) -> bool {
-        self.direction(feature).is_some() && self.findings.lead_test().p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR
+        self.direction(feature).is_some()
+            && self.findings.lead_test().p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR
     }
 
     /// Whether a feature is no marker, yet is found more often in one group, at the quoted false discovery rate.
     pub fn differs_only_in_presence(&self, feature: usize) -> bool {
         let presence = self.findings.test(Test::Presence.id());
-        self.direction(feature).is_none() && presence.is_some_and(|test| test.p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR)
+        self.direction(feature).is_none()
+            && presence.is_some_and(|test| test.p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR)
     }
 
     /// Whether a feature reached the level and is no marker only because it failed the sensitivity check.

@@ -82,10 +82,21 @@ impl Run {
         tasks.retain(|task| extent == Extent::Reports || !task.counts_chance);
         tasks.sort_by_key(|task| task.counts_chance);
 
-        let mut run = Self { spec: spec.clone(), contrasts: prepared.contrasts, assignments: Vec::new(), drawn: Vec::new() };
-        let work_on = |values: &Arc<Values>| Work { values: values.clone(), method: spec.method.clone(), steps: Vec::new() };
+        let mut run = Self {
+            spec: spec.clone(),
+            contrasts: prepared.contrasts,
+            assignments: Vec::new(),
+            drawn: Vec::new(),
+        };
+        let work_on = |values: &Arc<Values>| Work {
+            values: values.clone(),
+            method: spec.method.clone(),
+            steps: Vec::new(),
+        };
         let mut works = Vec::new();
-        for (contrast, values) in prepared.data.contrasts.iter().enumerate().filter(|_| extent == Extent::Reports) {
+        for (contrast, values) in
+            prepared.data.contrasts.iter().enumerate().filter(|_| extent == Extent::Reports)
+        {
             works.extend(values.batches.iter().map(work_on));
             run.drawn.resize(works.len(), contrast);
         }
@@ -93,7 +104,8 @@ impl Run {
             let known = works.iter().position(|work| Arc::ptr_eq(&work.values, &task.values));
             let work = known.unwrap_or(works.len());
             works.extend(known.is_none().then(|| work_on(&task.values)));
-            let step = if task.counts_chance { Step::CountByChance(task.step) } else { Step::Estimate(task.step) };
+            let step =
+                if task.counts_chance { Step::CountByChance(task.step) } else { Step::Estimate(task.step) };
             run.assign(&mut works, work, step);
         }
         for (work, contrast) in run.drawn.clone().into_iter().enumerate() {
@@ -119,7 +131,8 @@ impl Run {
 
     /// Gives each contrast's findings, or None until the outputs of all estimates are in.
     pub fn findings(&self, outputs: &[Option<Vec<u8>>]) -> Option<Vec<(Findings, Account)>> {
-        let outputs: Vec<&[u8]> = outputs[..self.estimates()].iter().map(Option::as_deref).collect::<Option<_>>()?;
+        let outputs: Vec<&[u8]> =
+            outputs[..self.estimates()].iter().map(Option::as_deref).collect::<Option<_>>()?;
         Some(self.spec.method().conclude(&self.contrasts, &outputs, &self.spec.options, self.spec.criteria()))
     }
 
@@ -133,7 +146,14 @@ impl Run {
         for (place, (prepared, concluded)) in self.contrasts.drain(..).zip(findings).enumerate() {
             let own = drawn.iter().zip(&self.drawn).filter(|(_, contrast)| **contrast == place);
             let values = own.map(|(values, _)| values.clone()).collect();
-            reports.push(Arc::new(Report::new(self.spec.clone(), prepared, concluded, values, contrasts, counts_chance)));
+            reports.push(Arc::new(Report::new(
+                self.spec.clone(),
+                prepared,
+                concluded,
+                values,
+                contrasts,
+                counts_chance,
+            )));
         }
         Some(Analysis { reports })
     }
@@ -142,11 +162,16 @@ impl Run {
     pub fn complete(&self, analysis: &Analysis, outputs: &[Option<Vec<u8>>]) {
         let follow_ups = &outputs[self.estimates()..];
         let (tallies, quartiles) = follow_ups.split_at(follow_ups.len() - self.drawn.len());
-        let tallies: Vec<ChanceTally> = tallies.iter().flatten().flat_map(|output| unpack::<Vec<_>>(output)).collect();
+        let tallies: Vec<ChanceTally> =
+            tallies.iter().flatten().flat_map(|output| unpack::<Vec<_>>(output)).collect();
         for (place, report) in analysis.reports.iter().enumerate() {
             let own = quartiles.iter().zip(&self.drawn).filter(|(_, contrast)| **contrast == place);
-            let unpacked = own.filter_map(|(output, _)| output.as_ref()).flat_map(|output| unpack::<Vec<_>>(output));
-            report.complete(Chance::from_tallies(tallies.iter().filter(|tally| tally.contrast == place)), unpacked.collect());
+            let unpacked =
+                own.filter_map(|(output, _)| output.as_ref()).flat_map(|output| unpack::<Vec<_>>(output));
+            report.complete(
+                Chance::from_tallies(tallies.iter().filter(|tally| tally.contrast == place)),
+                unpacked.collect(),
+            );
         }
     }
 }

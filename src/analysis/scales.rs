@@ -38,5 +38,9 @@ pub fn on_each_scale(study: &Study, spec: &Spec, name: &str) -> Result<Vec<OnSca
             found.push(OnScale { prepared: contrast, feature, result });
         }
     }
-    if found.is_empty() { Err(Refusal::NoSuchFeature { wanted: name.to_owned(), matches: Vec::new() }) } else { Ok(found) }
+    if found.is_empty() {
+        Err(Refusal::NoSuchFeature { wanted: name.to_owned(), matches: Vec::new() })
+    } else {
+        Ok(found)
+    }
 }

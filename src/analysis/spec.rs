@@ -49,7 +49,11 @@ impl Spec {
     /// The same spec for another method. An adjustment was chosen for one method, and does not pass to the next.
     #[must_use]
     pub fn with_method(&self, id: &str) -> Self {
-        Self { method: id.to_owned(), adjustment: self.adjustment.filter(|_| id == self.method), ..self.clone() }
+        Self {
+            method: id.to_owned(),
+            adjustment: self.adjustment.filter(|_| id == self.method),
+            ..self.clone()
+        }
     }
 
     /// The same spec for the two groups of one contrast alone, if one is given.
@@ -74,7 +78,12 @@ impl Spec {
     }
 
     pub fn criteria(&self) -> Criteria {
-        Criteria { confidence: self.confidence, adjustment: self.adjustment, seed: self.seed, only_markers: false }
+        Criteria {
+            confidence: self.confidence,
+            adjustment: self.adjustment,
+            seed: self.seed,
+            only_markers: false,
+        }
     }
 
     /// Prepares the study as the spec's method needs it.

@@ -36,7 +36,9 @@ impl Analyze {
         }
         let mut delivery = self.output.start("analyze", self.study.paths(), &mut loaded.settings)?;
         let Loaded { study, settings, saved, .. } = &loaded;
-        let analysis = with_progress_bar(|progress| driver::analyze_with_progress(study, &settings.spec, progress)).map_err(with_option)?;
+        let analysis =
+            with_progress_bar(|progress| driver::analyze_with_progress(study, &settings.spec, progress))
+                .map_err(with_option)?;
         if let Some((manifest, results)) = saved
             && manifest.settings.as_ref().is_some_and(|saved| saved.spec == settings.spec)
         {
@@ -50,7 +52,9 @@ impl Analyze {
         let first = &analysis.reports[0].prepared;
         if first.calibrated.is_some() {
             delivery.add_exhibit(&loaded.answer(Request::Efficiencies)?)?;
-            delivery.add_exhibit(&loaded.answer(Request::Calibration { contrast: Some(first.contrast.clone()) })?)?;
+            delivery.add_exhibit(
+                &loaded.answer(Request::Calibration { contrast: Some(first.contrast.clone()) })?,
+            )?;
         }
         if delivery.wants_files() {
             add_files(&loaded, &analysis, &mut delivery)?;
@@ -65,13 +69,18 @@ fn tell_headline(report: &Report, bias_factor: f64) {
     say(&headline.sentence());
     headline.cautions.iter().chain(&headline.steps).for_each(|note| tell("", note));
     for advice in &headline.advice {
-        let remedy = advice.adjust_for.as_ref().map(|column| format!(" See --stratify {column}.")).unwrap_or_default();
+        let remedy =
+            advice.adjust_for.as_ref().map(|column| format!(" See --stratify {column}.")).unwrap_or_default();
         tell("", &Note::warning(format!("{}{remedy}", advice.text)));
     }
     report.survivors_sentence(bias_factor).into_iter().for_each(|sentence| tell("", &Note::info(sentence)));
 }
 
-fn add_files(Loaded { study, settings, sources, saved }: &Loaded, analysis: &Analysis, delivery: &mut Delivery) -> Result<()> {
+fn add_files(
+    Loaded { study, settings, sources, saved }: &Loaded,
+    analysis: &Analysis,
+    delivery: &mut Delivery,
+) -> Result<()> {
     let (notes, inputs) = match saved {
         Some((manifest, _)) => (&*manifest.notes, manifest.inputs.clone()),
         None => ("", sources.iter().map(InputFile::of).collect()),

@@ -27,7 +27,8 @@ impl Calibrate {
     pub fn run(self) -> Result<()> {
         let spec = Spec { confidence: self.confidence, seed: self.seed, ..Spec::default() };
         let settings = Settings { spec, ..Settings::default() };
-        let mut loaded = Loaded { study: self.input.read()?.study, settings, sources: Vec::new(), saved: None };
+        let mut loaded =
+            Loaded { study: self.input.read()?.study, settings, sources: Vec::new(), saved: None };
         let delivery = self.output.start("calibrate", self.input.paths(), &mut loaded.settings)?;
         delivery.show(&loaded.answer(Request::Efficiencies)?)
     }

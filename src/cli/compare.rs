@@ -15,7 +15,8 @@ use crate::stats::adjust::Adjustment;
 fn contender(text: &str) -> Result<Contender, String> {
     let mut parts = text.split(':');
     let ids: Vec<&str> = METHODS.iter().map(|method| method.info().id).collect();
-    let method = parts.next().and_then(methods::named).ok_or(format!("expected one of {}", ids.join(", ")))?;
+    let method =
+        parts.next().and_then(methods::named).ok_or(format!("expected one of {}", ids.join(", ")))?;
     let mut contender = Contender { method: method.info().id.to_owned(), confidence: None, adjustment: None };
     for part in parts {
         match (part.parse::<f64>(), word(part)) {
@@ -77,7 +78,11 @@ impl Rediscover {
             let spec = &loaded.settings.spec;
             let of_table = loaded.settings.views.query.adjustment;
             let is_wanted = of_table != Adjustment::None && !spec.method().info().is_adjusted;
-            contenders.push(Contender { method: spec.method.clone(), confidence: None, adjustment: is_wanted.then_some(of_table) });
+            contenders.push(Contender {
+                method: spec.method.clone(),
+                confidence: None,
+                adjustment: is_wanted.then_some(of_table),
+            });
         }
         let subsets = Subsets { contenders, sizes: self.sizes, runs: self.runs };
         delivery.show(&loaded.answer(Request::Rediscovery { contrast: None, subsets })?)

@@ -34,13 +34,17 @@ impl Diversity {
         let mut delivery = self.output.start("diversity", self.study.paths(), &mut loaded.settings)?;
         let mut requests = vec![Request::Alpha, Request::Beta { metrics: self.metrics, colour: self.colour }];
         requests.extend((!self.no_auc).then_some(Request::Separability));
-        let exhibits = requests.into_iter().map(|request| loaded.answer(request)).collect::<Result<Vec<_>>>()?;
+        let exhibits =
+            requests.into_iter().map(|request| loaded.answer(request)).collect::<Result<Vec<_>>>()?;
         exhibits.iter().try_for_each(|exhibit| delivery.add_exhibit(exhibit))?;
         if delivery.wants_files() {
             delivery.add_exhibit(&loaded.answer(Request::Composition { rank: None })?)?;
         }
         delivery.commit()?;
-        let rows = exhibits.iter().filter_map(|exhibit| exhibit.sheets.first()).flat_map(|sheet| sheet.content.rows.clone());
+        let rows = exhibits
+            .iter()
+            .filter_map(|exhibit| exhibit.sheets.first())
+            .flat_map(|sheet| sheet.content.rows.clone());
         Ok(Sheet::new(&exhibits[0].sheets[0].content.columns, rows)
             .write_tsv(Names::Verbatim, io::stdout().lock())?)
     }

@@ -58,7 +58,13 @@ impl StudyArguments {
             }
         }
         if !summary.metadata_only.is_empty() {
-            tell("", &Note::warning(format!("In the metadata but not the table: {}.", some_of(&summary.metadata_only))));
+            tell(
+                "",
+                &Note::warning(format!(
+                    "In the metadata but not the table: {}.",
+                    some_of(&summary.metadata_only)
+                )),
+            );
         }
         let base = saved.as_ref().and_then(|(manifest, _)| manifest.settings.clone()).unwrap_or_default();
         let mut settings = self.options.apply(base, methods)?;
@@ -88,7 +94,11 @@ pub fn with_option(refusal: Refusal) -> anyhow::Error {
         Refusal::NoGrouping(_) | Refusal::SeveralGroupings(_) => " Use --group COLUMN.".to_owned(),
         Refusal::Repeated(found) => {
             let answers = found.question().answers.into_iter();
-            answers.map(|answer| format!("\n  {}\n      {}. {}", option(&answer.units), answer.title, answer.consequence)).collect()
+            answers
+                .map(|answer| {
+                    format!("\n  {}\n      {}. {}", option(&answer.units), answer.title, answer.consequence)
+                })
+                .collect()
         }
         Refusal::PartlyPaired { column, .. } => format!(" Use --pair {column}, or add --one-group-each."),
         Refusal::NoDenominator => " Use --denominator FEATURE.".to_owned(),

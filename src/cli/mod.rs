@@ -104,7 +104,11 @@ fn tell(about: &str, note: &Note) {
 
 /// Shows a bar while some work runs, if standard error is a terminal.
 fn with_progress_bar<T>(work: impl FnOnce(Progress) -> T) -> T {
-    let bar = if io::stderr().is_terminal() { indicatif::ProgressBar::new(1) } else { indicatif::ProgressBar::hidden() };
+    let bar = if io::stderr().is_terminal() {
+        indicatif::ProgressBar::new(1)
+    } else {
+        indicatif::ProgressBar::hidden()
+    };
     let outcome = work(&|done, steps| {
         bar.set_length(steps as u64);
         bar.set_position(done as u64);

@@ -24,7 +24,11 @@ fn offered() -> Vec<(About, &'static str, Vec<String>)> {
     let defaults = Settings::default();
     let mut options = Vec::new();
     for (section, settings) in settings::of_analysis() {
-        options.extend(settings.into_iter().map(|setting| (setting.about.clone(), section.title(), setting.read(&defaults))));
+        options.extend(
+            settings
+                .into_iter()
+                .map(|setting| (setting.about.clone(), section.title(), setting.read(&defaults))),
+        );
     }
     for method in METHODS {
         for (about, words, _) in method.options(&MethodOptions::default()) {
@@ -44,12 +48,16 @@ fn argument(about: &About, heading: &'static str, default: &[String]) -> Arg {
     let argument = Arg::new(about.name).long(about.name).help(help).help_heading(heading);
     match &about.form {
         Form::Flag => argument.action(ArgAction::SetTrue),
-        Form::Choice(alternatives) => argument.value_name(alternatives.iter().map(|(word, _)| *word).collect::<Vec<_>>().join("|")),
+        Form::Choice(alternatives) => {
+            argument.value_name(alternatives.iter().map(|(word, _)| *word).collect::<Vec<_>>().join("|"))
+        }
         Form::Number { whole, .. } => argument.value_name(if *whole { "N" } else { "X" }),
         Form::Text(name) => argument.value_name(name),
         Form::NumericColumn => argument.value_name("COLUMN"),
         Form::List(name) => argument.value_name(name).action(ArgAction::Append),
-        Form::Assignments(name) => argument.value_name(name).action(ArgAction::Append).value_parser(assignment),
+        Form::Assignments(name) => {
+            argument.value_name(name).action(ArgAction::Append).value_parser(assignment)
+        }
     }
 }
 
@@ -86,7 +94,8 @@ impl clap::Args for Options {
 
 impl clap::FromArgMatches for Options {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = offered().into_iter().filter_map(|(about, ..)| Some((about.name, given_words(&about, matches)?)));
+        let given =
+            offered().into_iter().filter_map(|(about, ..)| Some((about.name, given_words(&about, matches)?)));
         Ok(Self { preset: matches.get_one(PRESET).cloned(), given: given.collect() })
     }
 
@@ -122,14 +131,25 @@ impl Options {
             }
         }
         if let Some(name) = unused.keys().next() {
-            let has_it = |method: &&&dyn AnyMethod| method.options(&settings.spec.options).iter().any(|(about, ..)| about.name == *name);
+            let has_it = |method: &&&dyn AnyMethod| {
+                method.options(&settings.spec.options).iter().any(|(about, ..)| about.name == *name)
+            };
             let owners: Vec<&str> = METHODS.iter().filter(has_it).map(|method| method.info().id).collect();
-            bail!("--{name} is an option of {}, which is not run here. Leave it out, or choose that method.", owners.join(" and "));
+            bail!(
+                "--{name} is an option of {}, which is not run here. Leave it out, or choose that method.",
+                owners.join(" and ")
+            );
         }
         if others.is_empty() && !settings.spec.takes_scaled_values() {
             for setting in general.iter().filter(|setting| !setting.matters_in(&settings)) {
                 let method = settings.spec.method().info().name;
-                tell("", &Note::warning(format!("--{} has no effect on {method}, which takes the raw counts.", setting.about.name)));
+                tell(
+                    "",
+                    &Note::warning(format!(
+                        "--{} has no effect on {method}, which takes the raw counts.",
+                        setting.about.name
+                    )),
+                );
             }
         }
         Ok(settings)

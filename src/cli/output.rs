@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow};
 use super::folder::{self, Files};
 use super::{say, tell};
 use crate::present::exhibits::Exhibit;
-use crate::present::tables::Names;
 use crate::present::plot::{self, Picture};
+use crate::present::tables::Names;
 use crate::setting::word;
 use crate::settings::Settings;
 

@@ -4,15 +4,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::output::Output;
 use super::job::StudyArguments;
+use super::output::Output;
 use super::{tell, with_progress_bar};
 use crate::analysis::Spec;
 use crate::driver::{self, Request};
 use crate::settings::Settings;
-use crate::text::duration;
 use crate::simulate::{Markers, Planting, Simulation, published};
 use crate::study::Note;
+use crate::text::duration;
 
 /// A run of more seconds than this is announced.
 const LONG: f64 = 10.0;

@@ -58,7 +58,9 @@ impl Cohort {
     /// # Errors
     /// Fails if subjects are only partly paired and the design does not say what to do, or no contrast is left.
     pub fn arrange(&mut self, study: &Study, design: &Design, seed: u32) -> Result<(), Refusal> {
-        self.members.iter_mut().for_each(|member| *member = Member { stratum: 0, subject: member.sample, ..*member });
+        self.members
+            .iter_mut()
+            .for_each(|member| *member = Member { stratum: 0, subject: member.sample, ..*member });
         self.sort();
         for name in &design.covariates {
             self.stratify(study, column(&study.metadata, name)?, design.bins)?;
@@ -82,8 +84,10 @@ impl Cohort {
         let mut level_of: Vec<usize> = (0..column.labels.len()).collect();
         if let Some(numbers) = column.measurements().filter(|_| is_binned) {
             self.require_numbers(study, column)?;
-            let values = Sorted::new(&self.members.iter().map(|member| numbers[code(member)]).collect::<Vec<_>>());
-            let mut edges: Vec<f64> = (1..bins).map(|bin| values.quantile(f64::from(bin) / f64::from(bins))).collect();
+            let values =
+                Sorted::new(&self.members.iter().map(|member| numbers[code(member)]).collect::<Vec<_>>());
+            let mut edges: Vec<f64> =
+                (1..bins).map(|bin| values.quantile(f64::from(bin) / f64::from(bins))).collect();
             edges.dedup();
             level_of = numbers.iter().map(|&number| edges.partition_point(|&edge| edge < number)).collect();
             self.notices.push(Notice::Binned { column: column.name.clone(), edges });
@@ -103,7 +107,8 @@ impl Cohort {
             code.iter().for_each(|&code| first_sample[code as usize] = sample);
         }
         for member in &mut self.members {
-            member.subject = subjects.codes[member.sample].map_or(member.sample, |code| first_sample[code as usize]);
+            member.subject =
+                subjects.codes[member.sample].map_or(member.sample, |code| first_sample[code as usize]);
         }
         self.linking = match units {
             Units::Pairs(_) => Linking::Paired,
@@ -119,9 +124,14 @@ impl Cohort {
         let mut are_all_paired = true;
         for &pair in &self.grouping.pairs {
             let in_both = groups.values().filter(|groups| pair.is_within(groups)).count();
-            let in_either = groups.values().filter(|groups| groups.iter().any(|&group| pair.has(group))).count();
+            let in_either =
+                groups.values().filter(|groups| groups.iter().any(|&group| pair.has(group))).count();
             if 0 < in_both && in_both < in_either {
-                return Err(Refusal::PartlyPaired { column: subjects.name.clone(), in_both, subjects: in_either });
+                return Err(Refusal::PartlyPaired {
+                    column: subjects.name.clone(),
+                    in_both,
+                    subjects: in_either,
+                });
             }
             are_all_paired &= in_both > 0;
         }
@@ -192,10 +202,16 @@ impl Cohort {
         match design.units.column().filter(|_| self.linking == Linking::Paired) {
             Some(name) => {
                 let subjects = named(name)?;
-                self.retain_showing(study, Reason::NoPartner { column: subjects.name.clone() }, &[subjects], is_kept)
+                self.retain_showing(
+                    study,
+                    Reason::NoPartner { column: subjects.name.clone() },
+                    &[subjects],
+                    is_kept,
+                )
             }
             None => {
-                let strata: Vec<&Column> = design.covariates.iter().map(|name| named(name)).collect::<Result<_, _>>()?;
+                let strata: Vec<&Column> =
+                    design.covariates.iter().map(|name| named(name)).collect::<Result<_, _>>()?;
                 self.retain_showing(study, Reason::StratumOfOneGroup, &strata, is_kept)
             }
         }
@@ -247,7 +263,8 @@ pub(super) fn rank_test(layout: &Layout, values: &[f64]) -> f64 {
     } else if layout.is_plain() {
         Ranking::of(&Groups::new(test, reference)).mann_whitney(&ExactMannWhitney::default()).unwrap_or(1.0)
     } else {
-        let ranking = |[test, reference]: [_; 2]| Ranking::of(&Groups::new(&values[test], &values[reference]));
+        let ranking =
+            |[test, reference]: [_; 2]| Ranking::of(&Groups::new(&values[test], &values[reference]));
         van_elteren(&layout.blocks().into_iter().map(ranking).collect::<Vec<_>>())
     }
 }

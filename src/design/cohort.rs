@@ -74,7 +74,11 @@ impl Cohort {
         };
         if !design.subset.is_empty() {
             let conditions = conditions(study, design);
-            cohort.notices.push(Notice::Subset { conditions, kept: samples.len(), samples: column.codes.len() });
+            cohort.notices.push(Notice::Subset {
+                conditions,
+                kept: samples.len(),
+                samples: column.codes.len(),
+            });
         }
         for sample in samples {
             let Some(label) = column.label(sample) else {
@@ -131,8 +135,9 @@ impl Cohort {
     }
 
     pub(super) fn sort(&mut self) {
-        self.members
-            .sort_unstable_by_key(|member| (Reverse(member.group), member.stratum, member.subject, member.sample));
+        self.members.sort_unstable_by_key(|member| {
+            (Reverse(member.group), member.stratum, member.subject, member.sample)
+        });
     }
 
     /// The members' places in the study.
@@ -207,7 +212,8 @@ impl Cohort {
             if self.grouping.pairs.is_empty() {
                 return Err(Refusal::EmptyGroup { group, reason: reason.clone() });
             }
-            let in_pairs = self.grouping.pairs.iter_mut().flat_map(|pair| [&mut pair.test, &mut pair.reference]);
+            let in_pairs =
+                self.grouping.pairs.iter_mut().flat_map(|pair| [&mut pair.test, &mut pair.reference]);
             for place in in_pairs.chain(self.members.iter_mut().map(|member| &mut member.group)) {
                 *place -= usize::from(*place > empty);
             }

@@ -87,7 +87,9 @@ pub(super) fn subset(study: &Study, design: &Design) -> Result<Vec<usize>, Refus
         conditions.push((column, code(column, label)?));
     }
     let passes = |sample: usize, column: &Column| {
-        conditions.iter().any(|&(other, code)| other.name == column.name && column.codes[sample] == Some(code))
+        conditions
+            .iter()
+            .any(|&(other, code)| other.name == column.name && column.codes[sample] == Some(code))
     };
     let samples = 0..study.table.samples.len();
     Ok(samples.filter(|&sample| conditions.iter().all(|(column, _)| passes(sample, column))).collect())

@@ -32,8 +32,10 @@ impl Imbalance {
                 && !column.is_load()
         };
         let columns = study.metadata.columns.iter().filter(is_outside_design);
-        let mut found: Vec<Self> =
-            columns.filter_map(|column| Self::of(&column.without_stray_text(), &units)).filter(|own| own.p < UNEVEN_BELOW).collect();
+        let mut found: Vec<Self> = columns
+            .filter_map(|column| Self::of(&column.without_stray_text(), &units))
+            .filter(|own| own.p < UNEVEN_BELOW)
+            .collect();
         found.sort_by(|a, b| b.can_adjust.cmp(&a.can_adjust).then(a.p.total_cmp(&b.p)));
         found.truncate(MOST_REPORTED);
         found

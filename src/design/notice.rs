@@ -20,33 +20,60 @@ pub struct Exclusion {
 pub enum Reason {
     OutsideSubset,
     NotInMetadata,
-    NoValue { column: String },
+    NoValue {
+        column: String,
+    },
     /// Its cell holds text in a column of numbers.
-    NoNumber { column: String },
+    NoNumber {
+        column: String,
+    },
     ByHand,
     NoReads,
     /// Its measured load, or its spike-in's known amount, is missing or not above zero.
-    NoAmount { column: Option<String> },
-    LacksDenominator { feature: String },
+    NoAmount {
+        column: Option<String>,
+    },
+    LacksDenominator {
+        feature: String,
+    },
     SubjectInOtherGroup,
     SubjectInOtherStratum,
-    NoPartner { column: String },
+    NoPartner {
+        column: String,
+    },
     StratumOfOneGroup,
     NotDrawn,
-    TooShallow { depth: f64 },
+    TooShallow {
+        depth: f64,
+    },
     NoTestedReads,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
-    Subset { conditions: Vec<Condition>, kept: usize, samples: usize },
+    Subset {
+        conditions: Vec<Condition>,
+        kept: usize,
+        samples: usize,
+    },
     /// A group lost its last sample, and the others were compared without it.
-    GroupLost { group: String, reason: Reason },
-    ContrastSkipped { contrast: Contrast, refusal: Refusal },
+    GroupLost {
+        group: String,
+        reason: Reason,
+    },
+    ContrastSkipped {
+        contrast: Contrast,
+        refusal: Refusal,
+    },
     /// A column of measurements was cut at these values, to make strata.
-    Binned { column: String, edges: Vec<f64> },
+    Binned {
+        column: String,
+        edges: Vec<f64>,
+    },
     /// Each subject gave this many samples, drawn by the seed.
-    EqualDraws { samples: usize },
+    EqualDraws {
+        samples: usize,
+    },
     /// The samples look paired, but the user said nothing of it.
     LooksPaired(RepeatedMeasures),
 }

@@ -13,20 +13,45 @@ pub enum Refusal {
     NoGrouping(Vec<String>),
     /// Each of these columns could be the grouping.
     SeveralGroupings(Vec<String>),
-    NoSuchColumn { wanted: String, available: Vec<String> },
-    NoSuchLabel { wanted: String, column: String, available: Vec<String> },
+    NoSuchColumn {
+        wanted: String,
+        available: Vec<String>,
+    },
+    NoSuchLabel {
+        wanted: String,
+        column: String,
+        available: Vec<String>,
+    },
     NoSuchSample(String),
     /// `matches` is empty if no feature has the name, and lists them if several do.
-    NoSuchFeature { wanted: String, matches: Vec<String> },
-    NoSuchRank { wanted: Rank, available: Vec<Rank> },
-    OneGroup { column: String },
-    TooManyContrasts { column: String, most: usize },
+    NoSuchFeature {
+        wanted: String,
+        matches: Vec<String>,
+    },
+    NoSuchRank {
+        wanted: Rank,
+        available: Vec<Rank>,
+    },
+    OneGroup {
+        column: String,
+    },
+    TooManyContrasts {
+        column: String,
+        most: usize,
+    },
     /// The view takes two groups, and the design has more.
     SeveralContrasts,
     /// Samples are repeated, and the user has not said how to treat them.
     Repeated(RepeatedMeasures),
-    PartlyPaired { column: String, in_both: usize, subjects: usize },
-    EmptyGroup { group: String, reason: Reason },
+    PartlyPaired {
+        column: String,
+        in_both: usize,
+        subjects: usize,
+    },
+    EmptyGroup {
+        group: String,
+        reason: Reason,
+    },
     OpenNumber(OpenNumber),
     NoDenominator,
     NoLoad,
@@ -40,9 +65,15 @@ pub enum Refusal {
     SubsetSize(usize),
     /// The study has only so many independent samples to split.
     SplitSize(usize),
-    TooManySamples { samples: usize, most: usize },
+    TooManySamples {
+        samples: usize,
+        most: usize,
+    },
     /// A method cannot serve this study. It gives the reason in its own words, which follow its name.
-    Unsuited { method: String, reason: String },
+    Unsuited {
+        method: String,
+        reason: String,
+    },
     /// A setting has a value that it cannot take. The text says what it can take.
     OutOfRange(String),
 }

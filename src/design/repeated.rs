@@ -64,7 +64,8 @@ impl RepeatedMeasures {
         let mut hints = Vec::new();
         for &pair in &cohort.grouping.pairs {
             let members = cohort.of_pair(pair).members;
-            let columns = study.metadata.columns.iter().filter(|column| column.name != cohort.grouping.column);
+            let columns =
+                study.metadata.columns.iter().filter(|column| column.name != cohort.grouping.column);
             hints.extend(columns.filter_map(|column| Hint::new(column, &members)));
         }
         let strength = |hint: &Hint| (hint.is_repeated, names_subjects(hint.column), hint.subjects);
@@ -80,8 +81,10 @@ impl RepeatedMeasures {
             groups: cohort.grouping.groups.len(),
             samples: labelled.len(),
             subjects: subjects.len(),
-            linked: subjects.values().filter(|groups| pairs.iter().any(|pair| pair.is_within(groups))).count(),
-            
+            linked: subjects
+                .values()
+                .filter(|groups| pairs.iter().any(|pair| pair.is_within(groups)))
+                .count(),
         })
     }
 
@@ -121,7 +124,11 @@ impl<'a> Hint<'a> {
         let is_named = names_subjects(column) && (subjects > 2 || (subjects == 2 && in_both > 0));
         let is_repeated = is_named && count(|sizes| sizes[0].max(sizes[1]) > 1) > 0;
         let are_pairs = subjects >= 3 && 5 * count(|sizes| *sizes == [1, 1]) >= 4 * subjects;
-        (is_repeated || are_pairs || (is_named && in_both > 0)).then_some(Self { column, subjects, is_repeated })
+        (is_repeated || are_pairs || (is_named && in_both > 0)).then_some(Self {
+            column,
+            subjects,
+            is_repeated,
+        })
     }
 }
 

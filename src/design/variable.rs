@@ -29,9 +29,15 @@ impl Variable {
     ///
     /// # Errors
     /// Fails if the study lacks a column of the design.
-    pub fn all(study: &Study, design: &Design, cohort: &Cohort, samples: &[usize]) -> Result<Vec<Self>, Refusal> {
+    pub fn all(
+        study: &Study,
+        design: &Design,
+        cohort: &Cohort,
+        samples: &[usize],
+    ) -> Result<Vec<Self>, Refusal> {
         let named = |name: &str| column(&study.metadata, name);
-        let mut variables = vec![Self::categorical(named(&cohort.grouping.column)?, VariableRole::Group, samples)];
+        let mut variables =
+            vec![Self::categorical(named(&cohort.grouping.column)?, VariableRole::Group, samples)];
         for name in &design.covariates {
             variables.push(Self::covariate(named(name)?, samples));
         }

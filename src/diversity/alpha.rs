@@ -52,7 +52,9 @@ pub fn expected_richness(counts: &[f64], kept: f64) -> f64 {
 impl Index {
     /// The mean of each unit's samples.
     pub fn means(&self, units: &[Vec<usize>]) -> Vec<f64> {
-        let mean = |unit: &Vec<usize>| unit.iter().map(|&sample| self.values[sample]).sum::<f64>() / unit.len() as f64;
+        let mean = |unit: &Vec<usize>| {
+            unit.iter().map(|&sample| self.values[sample]).sum::<f64>() / unit.len() as f64
+        };
         let mut means: Vec<f64> = units.iter().map(mean).collect();
         restore_ties(&mut means, false);
         means
@@ -60,6 +62,7 @@ impl Index {
 
     /// Compares two groups by the HLE-CI, under the design.
     pub fn compare(&self, contrast: &CommunityContrast, confidence: f64) -> FeatureResult {
-        Tester::new(&contrast.layout, ValueKind::Signed, confidence).run(&Observed::of_dense(&self.means(&contrast.units)))
+        Tester::new(&contrast.layout, ValueKind::Signed, confidence)
+            .run(&Observed::of_dense(&self.means(&contrast.units)))
     }
 }

@@ -34,8 +34,11 @@ impl Metric {
             return aitchison(&community.values, community.offset(0.5));
         }
         // Rarefied counts have one total already, and as whole numbers they keep equal distances tied.
-        let mut samples =
-            if community.depth.is_some() && community.calibrated.is_none() { community.values.transposed() } else { community.shares() };
+        let mut samples = if community.depth.is_some() && community.calibrated.is_none() {
+            community.values.transposed()
+        } else {
+            community.shares()
+        };
         match phylogeny.filter(|_| self.needs_tree()) {
             Some(phylogeny) => samples = phylogeny.branches(&samples, self == Self::WeightedUnifrac),
             None if self == Self::Jaccard => samples.update(|_, _| 1.0),

@@ -28,18 +28,29 @@ pub struct Job {
 #[derive(Serialize, Deserialize)]
 enum Goal {
     Analysis,
-    Comparison { spec: Spec, contrast: Contrast, contenders: Vec<Contender>, refusals: Vec<Refusal>, is_narrowed: bool },
+    Comparison {
+        spec: Spec,
+        contrast: Contrast,
+        contenders: Vec<Contender>,
+        refusals: Vec<Refusal>,
+        is_narrowed: bool,
+    },
     /// The runs are without calibration and with it. `chosen` is the name of the analysis's own method.
-    Calibration { chosen: String },
+    Calibration {
+        chosen: String,
+    },
     Experiment(Arc<Experiment>),
 }
 
 impl Plan {
     fn of_runs(goal: Goal, planned: Vec<(Run, Vec<crate::analysis::Work>)>) -> Self {
-        let mut job = Job { goal, runs: Vec::new(), assignments: Vec::new(), outputs: Vec::new(), drawn: Vec::new() };
+        let mut job =
+            Job { goal, runs: Vec::new(), assignments: Vec::new(), outputs: Vec::new(), drawn: Vec::new() };
         let mut works = Vec::new();
         for (run, its_works) in planned {
-            job.assignments.extend(run.assignments.iter().map(|own| Assignment { work: own.work + works.len(), ..*own }));
+            job.assignments.extend(
+                run.assignments.iter().map(|own| Assignment { work: own.work + works.len(), ..*own }),
+            );
             job.runs.push(run);
             works.extend(its_works.into_iter().map(Work::Analysis));
         }
@@ -79,7 +90,11 @@ impl Plan {
     }
 
     /// Raw counts cannot be calibrated, so the default method stands in for one that takes them.
-    pub(super) fn of_calibration(study: &Study, analysis: &Spec, contrast: Option<&Contrast>) -> Result<Self, Refusal> {
+    pub(super) fn of_calibration(
+        study: &Study,
+        analysis: &Spec,
+        contrast: Option<&Contrast>,
+    ) -> Result<Self, Refusal> {
         study.bias.as_ref().ok_or(Refusal::NoEfficiencies)?;
         let grouping = Grouping::new(study, &analysis.design)?;
         let mut spec = analysis.narrowed_to(Some(contrast.unwrap_or(&grouping.contrast(grouping.pairs[0]))));
@@ -97,7 +112,11 @@ impl Plan {
     pub(super) fn of_experiment(experiment: Experiment) -> Self {
         let experiment = Arc::new(experiment);
         let mut plan = Self::of_runs(Goal::Experiment(experiment.clone()), Vec::new());
-        plan.job.assignments.extend((0..experiment.pieces()).map(|step| Assignment { work: 0, step, is_follow_up: false }));
+        plan.job.assignments.extend((0..experiment.pieces()).map(|step| Assignment {
+            work: 0,
+            step,
+            is_follow_up: false,
+        }));
         plan.job.outputs.resize(experiment.pieces(), None);
         plan.works.push(Work::Experiment(experiment));
         plan
@@ -163,7 +182,8 @@ impl Job {
         for run in &self.runs {
             let own = outputs.split_off(..run.assignments.len()).unwrap_or_default();
             let findings = run.findings(own).map(|mut findings| findings.remove(0).0);
-            finished.extend(findings.map(|findings| (&run.spec, &*run.contrasts[0].features.tested, findings)));
+            finished
+                .extend(findings.map(|findings| (&run.spec, &*run.contrasts[0].features.tested, findings)));
         }
         finished
     }
@@ -185,12 +205,21 @@ impl Job {
                 let finished = self.finished_runs();
                 let mut done = Vec::new();
                 for contender in contenders {
-                    if let Some((_, features, findings)) = finished.iter().find(|(own, ..)| **own == contender.spec(spec)) {
+                    if let Some((_, features, findings)) =
+                        finished.iter().find(|(own, ..)| **own == contender.spec(spec))
+                    {
                         calls.add(features, findings, contender.rule(findings));
                         done.push(contender);
                     }
                 }
-                let comparison = Comparison { spec, contrast, contenders: done, calls, refusals, is_narrowed: *is_narrowed };
+                let comparison = Comparison {
+                    spec,
+                    contrast,
+                    contenders: done,
+                    calls,
+                    refusals,
+                    is_narrowed: *is_narrowed,
+                };
                 (!finished.is_empty() || self.runs.is_empty()).then(|| comparison.exhibit())
             }
         }

@@ -20,15 +20,31 @@ use crate::study::{Rank, Study};
 pub enum Request {
     Alpha,
     /// Without metrics, it takes all that the study allows.
-    Beta { metrics: Vec<Metric>, colour: Option<String> },
-    Composition { rank: Option<Rank> },
+    Beta {
+        metrics: Vec<Metric>,
+        colour: Option<String>,
+    },
+    Composition {
+        rank: Option<Rank>,
+    },
     Separability,
-    Comparison { contrast: Option<Contrast>, contenders: Vec<Contender> },
-    Rediscovery { contrast: Option<Contrast>, subsets: Subsets },
-    Scales { contrast: Option<Contrast>, feature: String },
+    Comparison {
+        contrast: Option<Contrast>,
+        contenders: Vec<Contender>,
+    },
+    Rediscovery {
+        contrast: Option<Contrast>,
+        subsets: Subsets,
+    },
+    Scales {
+        contrast: Option<Contrast>,
+        feature: String,
+    },
     Efficiencies,
     /// The markers before and after calibration. By default it takes the first contrast.
-    Calibration { contrast: Option<Contrast> },
+    Calibration {
+        contrast: Option<Contrast>,
+    },
     Power(Planting),
 }
 
@@ -46,23 +62,28 @@ pub fn start(study: &Study, spec: &Spec, request: Request) -> Result<Started, Re
     let experiment = |experiment| Started::Planned(Plan::of_experiment(experiment));
     Ok(match request {
         Request::Alpha => Started::Done(alpha(study, &spec.community(study)?, spec.confidence)),
-        Request::Beta { metrics, colour } => {
-            experiment(Beta::new(study, spec.community(study)?, &metrics, colour.as_deref(), spec.seed)?.into())
-        }
+        Request::Beta { metrics, colour } => experiment(
+            Beta::new(study, spec.community(study)?, &metrics, colour.as_deref(), spec.seed)?.into(),
+        ),
         Request::Composition { rank } => Started::Done(composition(study, spec, rank)?),
         Request::Separability => experiment(Separability::new(spec.community(study)?)?.into()),
         Request::Comparison { contrast, contenders } => {
             Started::Planned(Plan::of_comparison(study, spec, contrast.as_ref(), contenders)?)
         }
-        Request::Rediscovery { contrast, subsets } => experiment(Rediscovery::new(study, &narrowed(contrast), subsets)?.into()),
-        Request::Scales { contrast, feature } => {
-            Started::Done(scales::side_by_side(&on_each_scale(study, &narrowed(contrast), &feature)?, spec.confidence))
+        Request::Rediscovery { contrast, subsets } => {
+            experiment(Rediscovery::new(study, &narrowed(contrast), subsets)?.into())
         }
+        Request::Scales { contrast, feature } => Started::Done(scales::side_by_side(
+            &on_each_scale(study, &narrowed(contrast), &feature)?,
+            spec.confidence,
+        )),
         Request::Efficiencies => {
             let bias = study.bias.as_ref().ok_or(Refusal::NoEfficiencies)?;
             Started::Done(calibration::efficiencies(study, bias, spec.confidence, spec.seed))
         }
-        Request::Calibration { contrast } => Started::Planned(Plan::of_calibration(study, spec, contrast.as_ref())?),
+        Request::Calibration { contrast } => {
+            Started::Planned(Plan::of_calibration(study, spec, contrast.as_ref())?)
+        }
         Request::Power(planting) => experiment(Power::new(study, spec, planting)?.into()),
     })
 }

@@ -6,8 +6,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::text::some_of;
 use crate::study::Note;
+use crate::text::some_of;
 
 /// How much of a file's start is looked at for its encoding.
 const START_BYTES: u64 = 1 << 20;

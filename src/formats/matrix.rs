@@ -5,9 +5,9 @@ use super::error::Place;
 use super::grid::headings;
 use super::{Axis, ReadError, limits};
 use crate::numeric::sort_by_text;
-use crate::text::{counted, some_of};
 use crate::study::metadata::is_missing;
 use crate::study::{Note, Sparse, Table, lineage};
+use crate::text::{counted, some_of};
 
 /// A named line of text cells, one for each row or column that it describes.
 #[derive(Debug, Clone, Default)]

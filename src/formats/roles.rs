@@ -3,8 +3,8 @@
 use super::grid::{BYTES_PER_CELL, Grid, Profile, headings};
 use super::part::{Content, Part};
 use super::{Choices, Role};
-use crate::text::{has_word, words};
 use crate::study::lineage;
+use crate::text::{has_word, words};
 
 /// As text, a table's proportions take up to this many times the room of its counts.
 const MOST_GROWTH_AS_PROPORTIONS: u64 = 16;

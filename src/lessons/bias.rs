@@ -1,8 +1,8 @@
 //! Bias between two samples: one error, shared by every taxon.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
-use crate::present::exhibits::Exhibit;
 use crate::numeric::vector::dot;
+use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Figure, Ink, Row, Rows, Ruler};
 
 pub const LESSON: Lesson = Lesson { id: "bias", controls, view };

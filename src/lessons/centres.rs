@@ -3,9 +3,9 @@
 use rand::seq::SliceRandom;
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, shown};
-use crate::present::exhibits::Exhibit;
 use crate::numeric::Sorted;
 use crate::numeric::vector::mean;
+use crate::present::exhibits::Exhibit;
 use crate::present::plot::{BoxCell, BoxGroup, Boxes, Dot, Figure, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::draws::NegativeBinomial;
 use crate::stats::pseudo_quartiles::PseudoQuartiles;

@@ -14,8 +14,8 @@ use serde::Serialize;
 
 pub use self::controls::{Control, Knobs};
 use crate::present::exhibits::Exhibit;
-use crate::text::significant;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::text::significant;
 
 pub struct Lesson {
     pub id: &'static str,

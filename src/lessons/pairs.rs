@@ -1,12 +1,12 @@
 //! An interval from all pairs: the grid of differences, and the k-th from each end.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, shown};
-use crate::present::exhibits::Exhibit;
 use crate::numeric::Sorted;
-use crate::text::percent;
+use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Figure, Grid, Guide, Ink, Ruler, Series, Style, Tile, Xy};
 use crate::stats::Groups;
 use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
+use crate::text::percent;
 
 pub const LESSON: Lesson = Lesson { id: "pairs", controls, view };
 

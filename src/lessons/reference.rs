@@ -1,10 +1,10 @@
 //! The reference is the question: one change, measured against different things.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
-use crate::stats::Direction;
+use crate::prepare::LogRatio;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Figure, Row, Rows, Ruler};
-use crate::prepare::LogRatio;
+use crate::stats::Direction;
 use crate::study::Sparse;
 
 pub const LESSON: Lesson = Lesson { id: "reference", controls, view };

@@ -4,9 +4,9 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, shown};
-use crate::present::exhibits::Exhibit;
 use crate::numeric::LeastSquares;
 use crate::numeric::vector::{add_scaled, dot, mean};
+use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::stats::tails;
 

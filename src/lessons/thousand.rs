@@ -1,10 +1,10 @@
 //! A thousand tests: false and missed markers under four rules.
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, counts, shown};
-use crate::stats::Test;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::{Markers, Simulation};
+use crate::stats::Test;
 use crate::stats::adjust::Adjustment;
 
 pub const LESSON: Lesson = Lesson { id: "thousand", controls, view };

@@ -2,9 +2,9 @@
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
 use crate::present::exhibits::Exhibit;
-use crate::text::{grouped, percent};
 use crate::present::plot::Ruler;
 use crate::simulate::draws::multinomial;
+use crate::text::{grouped, percent};
 
 pub const LESSON: Lesson = Lesson { id: "worlds", controls, view };
 

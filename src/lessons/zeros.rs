@@ -3,16 +3,16 @@
 use rand_distr::{Distribution, LogNormal};
 
 use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, counts, shown};
-use crate::stats::{Observed, Test, Tester, ValueKind};
-use crate::present::exhibits::Exhibit;
-use crate::text::{grouped, percent};
-use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::prepare::{LogRatio, rarefy};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::draws::multinomial;
 use crate::stats::adjust::Adjustment;
 use crate::stats::presence::{Detected, fisher};
 use crate::stats::{Groups, Layout};
+use crate::stats::{Observed, Test, Tester, ValueKind};
 use crate::study::Sparse;
+use crate::text::{grouped, percent};
 
 pub const LESSON: Lesson = Lesson { id: "zeros", controls, view };
 

@@ -28,7 +28,8 @@ impl MethodOptions {
     fn of<M: Method>(&self) -> M::Options {
         let mut options = M::Options::default();
         for setting in M::settings() {
-            let is_own = |changed: &&ChangedOption| changed.method == M::INFO.id && changed.name == setting.about.name;
+            let is_own =
+                |changed: &&ChangedOption| changed.method == M::INFO.id && changed.name == setting.about.name;
             if let Some(changed) = self.0.iter().find(is_own) {
                 setting.write(&mut options, &changed.words).expect("an option was checked when it was set");
             }
@@ -41,7 +42,11 @@ impl MethodOptions {
         for setting in M::settings() {
             let words = setting.read(options);
             if words != setting.read(&M::Options::default()) {
-                self.0.push(ChangedOption { method: M::INFO.id.to_owned(), name: setting.about.name.to_owned(), words });
+                self.0.push(ChangedOption {
+                    method: M::INFO.id.to_owned(),
+                    name: setting.about.name.to_owned(),
+                    words,
+                });
             }
         }
         self.0.sort();
@@ -63,7 +68,12 @@ pub trait AnyMethod: Sync {
 
     /// # Errors
     /// Fails as [`Method::plan`] does.
-    fn plan(&self, data: &Dataset, options: &MethodOptions, criteria: Criteria) -> Result<Vec<Task<Vec<u8>>>, Refusal>;
+    fn plan(
+        &self,
+        data: &Dataset,
+        options: &MethodOptions,
+        criteria: Criteria,
+    ) -> Result<Vec<Task<Vec<u8>>>, Refusal>;
 
     fn run(&self, step: &[u8], values: &Values, progress: &dyn Fn(f64)) -> Vec<u8>;
 
@@ -86,7 +96,10 @@ impl<M: Method> AnyMethod for M {
     fn options(&self, options: &MethodOptions) -> Vec<(About, Vec<String>, bool)> {
         let own = options.of::<M>();
         let settings = M::settings();
-        settings.iter().map(|setting| (setting.about.clone(), setting.read(&own), setting.matters_in(&own))).collect()
+        settings
+            .iter()
+            .map(|setting| (setting.about.clone(), setting.read(&own), setting.matters_in(&own)))
+            .collect()
     }
 
     fn set(&self, options: &mut MethodOptions, name: &str, words: &[String]) -> Result<(), SettingError> {
@@ -101,7 +114,12 @@ impl<M: Method> AnyMethod for M {
         M::needs(&options.of::<M>())
     }
 
-    fn plan(&self, data: &Dataset, options: &MethodOptions, criteria: Criteria) -> Result<Vec<Task<Vec<u8>>>, Refusal> {
+    fn plan(
+        &self,
+        data: &Dataset,
+        options: &MethodOptions,
+        criteria: Criteria,
+    ) -> Result<Vec<Task<Vec<u8>>>, Refusal> {
         let packed = |Task { values, step, counts_chance }| Task { values, step: pack(&step), counts_chance };
         Ok(M::plan(data, &options.of::<M>(), criteria)?.into_iter().map(packed).collect())
     }

@@ -97,8 +97,19 @@ pub enum Placement {
 }
 
 impl Statistic {
-    pub fn new(heading: impl Into<String>, unit: Unit, placement: Placement, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { heading: heading.into(), unit, placement, is_listed: false, values: values.into_iter().collect() }
+    pub fn new(
+        heading: impl Into<String>,
+        unit: Unit,
+        placement: Placement,
+        values: impl IntoIterator<Item = f64>,
+    ) -> Self {
+        Self {
+            heading: heading.into(),
+            unit,
+            placement,
+            is_listed: false,
+            values: values.into_iter().collect(),
+        }
     }
 
     #[must_use]

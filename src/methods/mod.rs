@@ -110,7 +110,11 @@ pub trait Method: Sync {
 
     /// # Errors
     /// Fails if the method cannot serve this design or these values.
-    fn plan(data: &Dataset, options: &Self::Options, criteria: Criteria) -> Result<Vec<Task<Self::Step>>, Refusal>;
+    fn plan(
+        data: &Dataset,
+        options: &Self::Options,
+        criteria: Criteria,
+    ) -> Result<Vec<Task<Self::Step>>, Refusal>;
 
     /// A slow step tells `progress` the fraction that is done.
     fn run(step: &Self::Step, values: &Values, progress: &dyn Fn(f64)) -> Self::Output;

@@ -40,12 +40,17 @@ pub struct Calibrated {
 }
 
 /// Divides each composition by the study's efficiencies. Returns None if the study has none.
-pub(super) fn calibrate(study: &Study, samples: &[usize], compositions: &mut [Composition]) -> Option<Calibrated> {
+pub(super) fn calibrate(
+    study: &Study,
+    samples: &[usize],
+    compositions: &mut [Composition],
+) -> Option<Calibrated> {
     let bias = study.bias.as_ref()?;
     let calibration = Calibration::new(study, bias);
     let by_row = calibration.by_row(bias);
     compositions.iter_mut().for_each(|composition| composition.calibrate(study, samples, &by_row));
-    let known = bias.taxon_of.iter().flatten().filter(|&&taxon| !calibration.efficiencies[taxon].is_nan()).count();
+    let known =
+        bias.taxon_of.iter().flatten().filter(|&&taxon| !calibration.efficiencies[taxon].is_nan()).count();
     Some(Calibrated { known, unknown: by_row.len() - known })
 }
 

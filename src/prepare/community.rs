@@ -55,7 +55,12 @@ impl Community {
     ///
     /// # Errors
     /// Fails if the settings do not fit the study, or the table has negative values.
-    pub fn new(study: &Study, design: &Design, preparation: &Preparation, seed: u32) -> Result<Self, Refusal> {
+    pub fn new(
+        study: &Study,
+        design: &Design,
+        preparation: &Preparation,
+        seed: u32,
+    ) -> Result<Self, Refusal> {
         if study.table.values.has_negative_values() {
             return Err(Refusal::NegativeValues);
         }
@@ -84,10 +89,13 @@ impl Community {
             let before: Vec<f64> = indices.iter().map(|&sample| depths[sample]).collect();
             thin(&indices, &mut compositions, [&before, &vec![depth; before.len()]], seed);
         }
-        let calibrated = preparation.calibrate.then(|| calibrate(study, &indices, &mut compositions)).flatten();
+        let calibrated =
+            preparation.calibrate.then(|| calibrate(study, &indices, &mut compositions)).flatten();
         let [Composition { features, values, .. }] = compositions;
-        let is_seen = |(row, feature): &(usize, Feature)| values.cells(*row).len() > 0 && !is_remainder(&feature.name);
-        let (rows, features): (Vec<usize>, Vec<Feature>) = features.into_iter().enumerate().filter(is_seen).unzip();
+        let is_seen =
+            |(row, feature): &(usize, Feature)| values.cells(*row).len() > 0 && !is_remainder(&feature.name);
+        let (rows, features): (Vec<usize>, Vec<Feature>) =
+            features.into_iter().enumerate().filter(is_seen).unzip();
 
         let sample = |member: &Member| Sample {
             id: study.table.samples[member.sample].clone(),
@@ -118,7 +126,11 @@ impl Community {
     /// For each subject of one group, the places of its samples among [`Self::samples`].
     pub fn units_of(&self, group: usize) -> Vec<Vec<usize>> {
         let place = |member: &Member| self.samples.partition_point(|own| own.index < member.sample);
-        self.cohort.units().filter(|unit| unit[0].group == group).map(|unit| unit.iter().map(place).collect()).collect()
+        self.cohort
+            .units()
+            .filter(|unit| unit[0].group == group)
+            .map(|unit| unit.iter().map(place).collect())
+            .collect()
     }
 
     /// Forgets the table, and keeps what it takes to word and draw results.
@@ -156,7 +168,8 @@ fn common_depth(cohort: &Cohort, depths: &[f64]) -> f64 {
             subject.iter().for_each(|member| usable[member.sample] = least);
         }
     }
-    let of_group = |group: &[Member]| Sorted::new(&group.iter().map(|member| usable[member.sample]).collect::<Vec<_>>());
+    let of_group =
+        |group: &[Member]| Sorted::new(&group.iter().map(|member| usable[member.sample]).collect::<Vec<_>>());
     best_depth(&cohort.members.chunk_by(|a, b| a.group == b.group).map(of_group).collect::<Vec<_>>())
 }
 

@@ -30,7 +30,8 @@ impl CohortCounts {
     /// The same features in those of some samples that the cohort has.
     #[must_use]
     pub fn among(&self, samples: &[usize]) -> Self {
-        let mut columns: Vec<usize> = samples.iter().filter_map(|sample| self.samples.binary_search(sample).ok()).collect();
+        let mut columns: Vec<usize> =
+            samples.iter().filter_map(|sample| self.samples.binary_search(sample).ok()).collect();
         columns.sort_unstable();
         Self {
             tables: self.tables.iter().map(|table| Arc::new(table.among(&columns))).collect(),
@@ -76,7 +77,8 @@ pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
         }
         let columns: Vec<usize> = two_groups.samples().into_iter().map(column_of).collect();
         let tables = tested.iter().map(|table| table.some_columns(&columns)).collect();
-        let pick = |composition: &Composition| columns.iter().map(|&column| composition.totals[column]).collect();
+        let pick =
+            |composition: &Composition| columns.iter().map(|&column| composition.totals[column]).collect();
         let totals: Vec<Vec<f64>> = compositions.iter().map(pick).collect();
         let (scale, by_rank) = scaling.apply(study, &two_groups, tables, &totals, None);
         shown.push(ContrastValues::new(two_groups.layout(), scale.kind, by_rank));
@@ -96,8 +98,11 @@ pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
 
     let samples = ascending_samples(&cohort);
     let columns: Vec<usize> = samples.iter().copied().map(column_of).collect();
-    let mut tables: Vec<Sparse> =
-        tested.into_iter().filter(|table| table.height() > 0).map(|table| table.some_columns(&columns)).collect();
+    let mut tables: Vec<Sparse> = tested
+        .into_iter()
+        .filter(|table| table.height() > 0)
+        .map(|table| table.some_columns(&columns))
+        .collect();
     if preparation.joint_ranks {
         tables = vec![stacked(&tables, samples.len())];
     }

@@ -25,7 +25,11 @@ impl Feature {
 
     /// Its short name, and its rank if it stands among features of other ranks.
     pub fn label(&self, is_among_ranks: bool) -> String {
-        if is_among_ranks { format!("{} ({})", self.short_name(), self.rank.name()) } else { self.short_name() }
+        if is_among_ranks {
+            format!("{} ({})", self.short_name(), self.rank.name())
+        } else {
+            self.short_name()
+        }
     }
 }
 
@@ -69,7 +73,9 @@ impl Features {
                     Filtered::Remainder
                 } else if present == 0 || (!is_signed && prevalence < preparation.min_prevalence) {
                     Filtered::Rare(present)
-                } else if preparation.drop_unclassified && is_unclassified(&feature.name, &feature.lineage, feature.rank) {
+                } else if preparation.drop_unclassified
+                    && is_unclassified(&feature.name, &feature.lineage, feature.rank)
+                {
                     Filtered::Unclassified
                 } else {
                     sorted.tested.push(feature.clone());
@@ -80,7 +86,11 @@ impl Features {
             }
             tables.push(values.some_rows(&rows));
         }
-        if sorted.tested.is_empty() { Err(Refusal::NoFeatures(sorted.filtered.len())) } else { Ok((sorted, tables)) }
+        if sorted.tested.is_empty() {
+            Err(Refusal::NoFeatures(sorted.filtered.len()))
+        } else {
+            Ok((sorted, tables))
+        }
     }
 }
 

@@ -130,7 +130,12 @@ struct Preparer<'a> {
 }
 
 impl<'a> Preparer<'a> {
-    fn new(study: &'a Study, design: &'a Design, preparation: &'a Preparation, seed: u32) -> Result<Self, Refusal> {
+    fn new(
+        study: &'a Study,
+        design: &'a Design,
+        preparation: &'a Preparation,
+        seed: u32,
+    ) -> Result<Self, Refusal> {
         let mut cohort = Cohort::choose(study, design)?;
         let ranks = ranks(study, preparation.rank)?;
         let scaling = Scaling::new(study, preparation, &ranks)?;

@@ -44,7 +44,8 @@ fn prepare_pair(preparer: &Preparer, pair: GroupPair) -> Result<(PreparedContras
     depth.apply(&mut compositions, &samples, study.kind, seed);
     let is_calibrated = preparation.calibrate && !scaling.is_signed;
     let calibrated = is_calibrated.then(|| calibrate(study, &samples, &mut compositions)).flatten();
-    let (features, tested) = Features::filter(&compositions, preparation, scaling.denominator(), scaling.is_signed)?;
+    let (features, tested) =
+        Features::filter(&compositions, preparation, scaling.denominator(), scaling.is_signed)?;
     let totals: Vec<&[f64]> = compositions.iter().map(|composition| &*composition.totals).collect();
     let divisors = scaling.divisors(&compositions, &samples, &preparer.depths);
     let (scale, mut by_rank) = scaling.apply(study, &cohort, tested, &totals, divisors);

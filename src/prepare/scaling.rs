@@ -130,8 +130,9 @@ impl Scaling {
         let denominator = scale.has_denominator().then(|| {
             Denominator::find(study, ranks, preparation.denominator.as_deref().ok_or(Refusal::NoDenominator)?)
         });
-        let from_column =
-            |column: &Column| column.sample_values().map(|values| Amounts { values, column: Some(column.name.clone()) });
+        let from_column = |column: &Column| {
+            column.sample_values().map(|values| Amounts { values, column: Some(column.name.clone()) })
+        };
         let amounts = match (scale, &preparation.load, &preparation.spike) {
             (Scale::Load, Some(name), _) => Some(from_column(column(&study.metadata, name)?)?),
             (Scale::Load, None, _) => {
@@ -160,7 +161,9 @@ impl Scaling {
             if let Some(column) = column.as_deref().and_then(|name| study.metadata.column(name)) {
                 cohort.require_numbers(study, column)?;
             }
-            cohort.retain(study, Reason::NoAmount { column: column.clone() }, |member| values[member.sample] > 0.0)?;
+            cohort.retain(study, Reason::NoAmount { column: column.clone() }, |member| {
+                values[member.sample] > 0.0
+            })?;
         }
         match &self.denominator {
             Some(Denominator { feature, values }) if self.scale == Scale::Reference => {
@@ -172,7 +175,12 @@ impl Scaling {
     }
 
     /// The denominator's value in each sample, if the scale has one. `depths` has each of the study's library sizes.
-    pub fn divisors(&self, compositions: &[Composition], samples: &[usize], depths: &[f64]) -> Option<Vec<f64>> {
+    pub fn divisors(
+        &self,
+        compositions: &[Composition],
+        samples: &[usize],
+        depths: &[f64],
+    ) -> Option<Vec<f64>> {
         let denominator = self.denominator.as_ref()?;
         Some(denominator.among(compositions, samples, depths, self.scale == Scale::Alr))
     }
@@ -188,15 +196,19 @@ impl Scaling {
     ) -> (AppliedScale, Vec<Values>) {
         let samples = cohort.samples();
         let amounts = self.amounts_of(&samples).unwrap_or_else(|| vec![1.0; samples.len()]);
-        let unit_sizes: Vec<u32> =
-            if cohort.has_repeats() { cohort.units().map(|unit| unit.len() as u32).collect() } else { Vec::new() };
+        let unit_sizes: Vec<u32> = if cohort.has_repeats() {
+            cohort.units().map(|unit| unit.len() as u32).collect()
+        } else {
+            Vec::new()
+        };
         let mut divisor_row = Sparse::new(samples.len());
         divisor_row.push_row((0..).zip(divisors.iter().flatten().copied()));
         let is_full = |cells: &Sparse| cells.values().len() == cells.height() * cells.width();
         let has_zeros = !tested.iter().all(is_full) || (divisors.is_some() && !is_full(&divisor_row));
         let offset = if self.scale.is_log_ratio() && has_zeros { offset(study) } else { 0.0 };
         // A sum of fractions is rounded, so a share of it is not exact as a share of whole reads is.
-        let is_one_division = self.amounts.is_none() && (study.kind != Kind::Other || self.scale == Scale::None);
+        let is_one_division =
+            self.amounts.is_none() && (study.kind != Kind::Other || self.scale == Scale::None);
 
         let mut by_rank = Vec::new();
         for (mut cells, totals) in tested.into_iter().zip(totals) {

@@ -36,7 +36,10 @@ impl LogRatio {
             sums[sample as usize].1 += 1;
         }
         let zeros = |listed: usize| if listed < rows { (rows - listed) as f64 * offset.log2() } else { 0.0 };
-        Self { offset, centres: sums.into_iter().map(|(sum, listed)| (sum + zeros(listed)) / rows as f64).collect() }
+        Self {
+            offset,
+            centres: sums.into_iter().map(|(sum, listed)| (sum + zeros(listed)) / rows as f64).collect(),
+        }
     }
 
     pub fn of_row(&self, cells: &Sparse, row: usize) -> Vec<f64> {
@@ -79,18 +82,28 @@ impl Values {
         let mut unit_sizes = Vec::new();
         if !self.unit_sizes.is_empty() {
             let place_of = self.place_of_each_sample();
-            samples = (0..place_of.len()).filter(|&own| places.binary_search(&(place_of[own] as usize)).is_ok()).collect();
+            samples = (0..place_of.len())
+                .filter(|&own| places.binary_search(&(place_of[own] as usize)).is_ok())
+                .collect();
             unit_sizes = places.iter().map(|&place| self.unit_sizes[place]).collect();
         }
         let log_ratio = self.log_ratio.as_ref().map(|LogRatio { offset, centres }| LogRatio {
             offset: *offset,
             centres: samples.iter().map(|&sample| centres[sample]).collect(),
         });
-        Self { cells: self.cells.some_columns(&samples), log_ratio, unit_sizes, has_exact_ties: self.has_exact_ties }
+        Self {
+            cells: self.cells.some_columns(&samples),
+            log_ratio,
+            unit_sizes,
+            has_exact_ties: self.has_exact_ties,
+        }
     }
 
     fn place_of_each_sample(&self) -> Vec<u32> {
-        (0..).zip(&self.unit_sizes).flat_map(|(place, &size)| std::iter::repeat_n(place, size as usize)).collect()
+        (0..)
+            .zip(&self.unit_sizes)
+            .flat_map(|(place, &size)| std::iter::repeat_n(place, size as usize))
+            .collect()
     }
 
     /// For each feature, at how many of the first `tests` places it was detected, and at how many of the others.
@@ -122,7 +135,8 @@ impl Values {
             return stored;
         }
         let raw = stored.dense(self.cells.width());
-        let mut scaled = self.log_ratio.as_ref().map_or_else(|| raw.clone(), |logs| logs.of_row(&self.cells, row));
+        let mut scaled =
+            self.log_ratio.as_ref().map_or_else(|| raw.clone(), |logs| logs.of_row(&self.cells, row));
         if !self.unit_sizes.is_empty() {
             scaled = self.averaged(&scaled);
             stored.present = Observed::of_dense(&self.averaged(&raw)).places;

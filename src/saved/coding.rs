@@ -142,12 +142,15 @@ fn settled(study: &Study, spec: &Spec) -> Result<Spec, Refusal> {
     settled.design.group = Some(Grouping::new(study, &spec.design)?.column);
     let preparation = &mut settled.preparation;
     preparation.scale.take_if(|scale| scale.needs_a_name() && !spec.takes_scaled_values());
-    let load = preparation.load.take().or_else(|| study.metadata.likely_load().map(|column| column.name.clone()));
+    let load =
+        preparation.load.take().or_else(|| study.metadata.likely_load().map(|column| column.name.clone()));
     preparation.load = load.filter(|_| preparation.scale == Some(Scale::Load));
     preparation.spike.take_if(|_| preparation.scale != Some(Scale::Reference));
     for method in METHODS.iter().filter(|method| method.info().id != spec.method) {
         for (about, ..) in method.options(&spec.options).into_iter().filter(|(about, ..)| about.names_data) {
-            method.set(&mut settled.options, about.name, &[]).map_err(|error| Refusal::OutOfRange(error.to_string()))?;
+            method
+                .set(&mut settled.options, about.name, &[])
+                .map_err(|error| Refusal::OutOfRange(error.to_string()))?;
         }
     }
     Ok(settled)
@@ -164,7 +167,11 @@ fn usage_of(column: &Column, metadata: &Metadata, spec: &Spec) -> Option<ColumnU
     let is_adjusted_for = design.covariates.iter().any(|name| is_named(name));
     let is_measured = is_adjusted_for && column.measurements().is_some();
     let is_amount = load.as_deref().is_some_and(is_named)
-        || spec.preparation.spike.as_deref().is_some_and(|spike| read_typed(spike) == Ok(None) && is_named(spike));
+        || spec
+            .preparation
+            .spike
+            .as_deref()
+            .is_some_and(|spike| read_typed(spike) == Ok(None) && is_named(spike));
     let sorts_samples = is_adjusted_for
         || design.units.column().is_some_and(is_named)
         || design.subset.iter().any(|(name, _)| is_named(name));

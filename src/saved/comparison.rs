@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::results::{Results, cell, number, text};
 use crate::analysis::Analysis;
 use crate::present::tables::{Cell, Sheet};
-use crate::text::{counted, grouped, some_of};
 use crate::study::Note;
 use crate::study::taxonomy::short_name;
+use crate::text::{counted, grouped, some_of};
 
 /// Platforms differ in the last bits of logs, which an iterative fit can enlarge to about this.
 const TOLERANCE: f64 = 1e-6;

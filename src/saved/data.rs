@@ -2,7 +2,6 @@
 
 use std::io;
 
-
 use super::container::{Archive, Entries};
 use super::study_schema::StoredStudy;
 use super::{SavedError, damaged};
@@ -46,7 +45,8 @@ pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
         .0
         .iter()
         .for_each(|length| values.push_row(cells.by_ref().take(u32::from_le_bytes(*length) as usize)));
-    let study = stored.restore(values).ok_or_else(|| damaged("it names an unknown rank or kind of values"))?;
+    let study =
+        stored.restore(values).ok_or_else(|| damaged("it names an unknown rank or kind of values"))?;
     let is_whole = cells.next().is_none() && numbers.len() == 8 * study.table.values.values().len();
     if is_whole && is_sound(&study) { Ok(study) } else { Err(damaged("its data do not fit together")) }
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Level;
 use super::coding::{Coded, ColumnUse, UsedColumn};
-use crate::settings::Settings;
-use crate::text::{counted, some_of};
 use crate::design::Refusal;
+use crate::settings::Settings;
 use crate::study::{Column, Note, Study};
+use crate::text::{counted, some_of};
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -106,7 +106,8 @@ impl Disclosure {
             if used.usage == ColumnUse::Grouping {
                 return Some(DisclosedColumn::new(used, shared.labels.clone(), "the groups' real labels"));
             }
-            let conditions = coded.settings.spec.design.subset.iter().filter(|(name, _)| *name == shared.name);
+            let conditions =
+                coded.settings.spec.design.subset.iter().filter(|(name, _)| *name == shared.name);
             let labels: Vec<String> = conditions.map(|(_, label)| label.clone()).collect();
             let what = match (used.usage == ColumnUse::Bins, labels.is_empty()) {
                 (true, true) => "the edges of its bins",

@@ -86,7 +86,8 @@ impl Spec {
         let Self { recipe, method, model, confidence, seed } = self;
         let optional = Vec::from_iter::<Option<String>>;
         // ALDEx2 took its loads from the scale that the HLE-CI used.
-        let load_of_model = recipe.load.clone().or(guessed_load).filter(|_| recipe.scale.as_deref() == Some("load"));
+        let load_of_model =
+            recipe.load.clone().or(guessed_load).filter(|_| recipe.scale.as_deref() == Some("load"));
         let mut analysis = vec![
             ("method", word(method)),
             ("confidence", word(confidence)),
@@ -123,9 +124,22 @@ impl Spec {
             Units::OneGroupEach(column) => vec![("subject", word(column)), ("one-group-each", word(true))],
         });
         let methods = [
-            ("ancombc2", vec![("structural-zeros", word(model.structural_zeros)), ("sensitivity", word(model.sensitivity))]),
+            (
+                "ancombc2",
+                vec![
+                    ("structural-zeros", word(model.structural_zeros)),
+                    ("sensitivity", word(model.sensitivity)),
+                ],
+            ),
             ("linda", vec![("zeros", word(model.zeros)), ("winsorise", word(model.winsorise))]),
-            ("aldex2", vec![("load", optional(load_of_model)), ("gamma", word(model.gamma)), ("instances", word(model.instances))]),
+            (
+                "aldex2",
+                vec![
+                    ("load", optional(load_of_model)),
+                    ("gamma", word(model.gamma)),
+                    ("instances", word(model.instances)),
+                ],
+            ),
         ];
         StoredSettings {
             analysis: named(analysis),

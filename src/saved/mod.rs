@@ -21,9 +21,9 @@ pub use self::disclosure::{DisclosedColumn, Disclosure};
 pub use self::results::Results;
 use self::settings::StoredSettings;
 pub use self::settings::{link_text, settings_of_link};
+use crate::formats::{Overview, SharedSource};
 use crate::setting::SettingError;
 use crate::settings::Settings;
-use crate::formats::{Overview, SharedSource};
 use crate::study::Study;
 
 /// A new setting needs no new format. Any other change to what is written does, with a fixture and a migration of the last.
@@ -187,7 +187,8 @@ impl Coded<'_> {
     /// # Errors
     /// Fails if the methods text would quote real numbers from a column that the user has not ticked.
     pub fn save_results_only(&self, results: &Results, notes: &str) -> Result<Vec<u8>, ShareError> {
-        let is_quoted = |column: &str| self.settings.spec.design.subset.iter().any(|(name, _)| name == column);
+        let is_quoted =
+            |column: &str| self.settings.spec.design.subset.iter().any(|(name, _)| name == column);
         self.write(Level::Results, results, notes, is_quoted)
     }
 
@@ -235,12 +236,15 @@ impl Saved {
         if format > FORMAT {
             return Err(SavedError::Newer { product, format });
         }
-        let StoredManifest { level, notes, inputs, settings, spec, .. } = entries.json(container::MANIFEST)?;
+        let StoredManifest { level, notes, inputs, settings, spec, .. } =
+            entries.json(container::MANIFEST)?;
         let study = (settings.is_some() || spec.is_some()).then(|| data::read(&mut entries)).transpose()?;
-        let guessed_load = study.as_ref().and_then(|study| study.metadata.likely_load()).map(|column| column.name.clone());
+        let guessed_load =
+            study.as_ref().and_then(|study| study.metadata.likely_load()).map(|column| column.name.clone());
         let stored = settings.or(spec.map(|spec| spec.migrated(guessed_load)));
         let settings = stored.map(StoredSettings::restore).transpose();
-        let settings = settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
+        let settings =
+            settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
         let manifest = Manifest { format, product, level, notes, inputs, settings };
         Ok(Self { manifest, study, results: Results::read(&mut entries)? })
     }

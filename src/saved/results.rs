@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::container::{Archive, Entries};
 use super::{SavedError, damaged};
 use crate::analysis::{Analysis, Report};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
+use crate::present::tables::{Cell, Names, Sheet};
 use crate::present::words::methods_text;
 use crate::stats::Direction;
-use crate::present::exhibits::Exhibit;
-use crate::present::tables::{Cell, Names, Sheet};
-use crate::text::significant;
-use crate::present::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::study::Note;
 use crate::study::taxonomy::short_name;
+use crate::text::significant;
 
 const SUMMARY: &str = "summary.json";
 const TABLE: &str = "results.tsv";

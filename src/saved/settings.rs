@@ -60,9 +60,14 @@ impl StoredSettings {
             let stored = list.into_iter().filter(|setting| is_stored(&setting.about));
             stored.map(|setting| (setting.about.name.to_owned(), setting.read(settings).into())).collect()
         };
-        let mut stored = Self { analysis: named(of_analysis()), methods: BTreeMap::new(), views: named(settings::of_views()) };
+        let mut stored = Self {
+            analysis: named(of_analysis()),
+            methods: BTreeMap::new(),
+            views: named(settings::of_views()),
+        };
         for method in METHODS {
-            let options = method.options(&settings.spec.options).into_iter().filter(|(about, ..)| is_stored(about));
+            let options =
+                method.options(&settings.spec.options).into_iter().filter(|(about, ..)| is_stored(about));
             let options = options.map(|(about, words, _)| (about.name.to_owned(), words.into())).collect();
             stored.methods.insert(method.info().id.to_owned(), options);
         }
@@ -72,7 +77,8 @@ impl StoredSettings {
     /// A setting that this version lacks is refused if it could change a result, and passed over if it is of a view.
     pub fn restore(mut self) -> Result<Settings, SettingError> {
         for &(method, name, former) in FORMERLY {
-            let named = method.map_or(&mut self.analysis, |id| self.methods.entry(id.to_owned()).or_default());
+            let named =
+                method.map_or(&mut self.analysis, |id| self.methods.entry(id.to_owned()).or_default());
             named.entry(name.to_owned()).or_insert_with(|| word(former).into());
         }
         let mut settings = Settings::default();
@@ -85,7 +91,9 @@ impl StoredSettings {
             return Err(SettingError::Unknown(unknown));
         }
         // The options of a method that this version lacks cannot matter, or the choice of method would have failed.
-        for (method, options) in self.methods.iter().filter_map(|(id, options)| Some((methods::named(id)?, options))) {
+        for (method, options) in
+            self.methods.iter().filter_map(|(id, options)| Some((methods::named(id)?, options)))
+        {
             for (name, words) in options {
                 method.set(&mut settings.spec.options, name, words.as_slice())?;
             }
@@ -115,7 +123,8 @@ fn without_names(settings: &Settings) -> StoredSettings {
 
 /// The text that a link carries. It holds what decides the results, and nothing from the user's files.
 pub fn link_text(settings: &Settings) -> String {
-    let link = Link { format: FORMAT, settings: StoredSettings { views: Named::new(), ..without_names(settings) } };
+    let link =
+        Link { format: FORMAT, settings: StoredSettings { views: Named::new(), ..without_names(settings) } };
     serde_json::to_string(&link).unwrap_or_default()
 }
 

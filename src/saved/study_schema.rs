@@ -5,8 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::study::bias::{Evidence, Mock};
 use crate::study::{Bias, Column, Kind, Metadata, Node, Rank, Sparse, Study, Table, Taxonomy, Tree};
 
-const KINDS: [(Kind, &str); 4] =
-    [(Kind::Counts, "counts"), (Kind::Proportions, "proportions"), (Kind::Percent, "percent"), (Kind::Other, "other")];
+const KINDS: [(Kind, &str); 4] = [
+    (Kind::Counts, "counts"),
+    (Kind::Proportions, "proportions"),
+    (Kind::Percent, "percent"),
+    (Kind::Other, "other"),
+];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredStudy {
@@ -114,7 +118,10 @@ impl StoredStudy {
             table: Table { features, samples, values },
             kind: KINDS.iter().find(|(_, word)| *word == kind)?.0,
             taxonomy: Taxonomy::from_parts(taxonomy.lineages, ranks, taxonomy.stacked),
-            metadata: Metadata { columns: metadata.columns.into_iter().map(column).collect(), described: metadata.described },
+            metadata: Metadata {
+                columns: metadata.columns.into_iter().map(column).collect(),
+                described: metadata.described,
+            },
             tree: tree.map(|nodes| Tree::new(nodes.into_iter().map(node).collect())),
             bias: bias.map(restored_bias),
         })

@@ -47,7 +47,8 @@ impl Words {
     /// Adds each option that has an effect and differs from its default. The seed is always given.
     fn settings(&mut self, settings: &Settings) {
         let defaults = Settings::default();
-        for setting in all().filter(|setting| !setting.about.help.is_empty() && setting.matters_in(settings)) {
+        for setting in all().filter(|setting| !setting.about.help.is_empty() && setting.matters_in(settings))
+        {
             let words = setting.read(settings);
             if words != setting.read(&defaults) || setting.about.name == "seed" {
                 self.setting(&setting.about, &words);
@@ -55,7 +56,9 @@ impl Words {
         }
         let method = settings.spec.method();
         let usual = method.options(&MethodOptions::default());
-        for ((about, words, matters), (_, usual, _)) in method.options(&settings.spec.options).into_iter().zip(usual) {
+        for ((about, words, matters), (_, usual, _)) in
+            method.options(&settings.spec.options).into_iter().zip(usual)
+        {
             if matters && words != usual {
                 self.setting(&about, &words);
             }

@@ -38,12 +38,19 @@ impl Control {
 impl Settings {
     /// The controls of one section. The chosen method's own come last in the section on methods.
     pub fn controls(&self, wanted: Section) -> Vec<Control> {
-        let general = of_analysis().into_iter().filter(|(section, _)| *section == wanted).flat_map(|(_, settings)| settings);
-        let mut controls: Vec<Control> =
-            general.filter(|setting| setting.matters_in(self)).map(|setting| Control::new(setting.about.clone(), setting.read(self))).collect();
+        let general = of_analysis()
+            .into_iter()
+            .filter(|(section, _)| *section == wanted)
+            .flat_map(|(_, settings)| settings);
+        let mut controls: Vec<Control> = general
+            .filter(|setting| setting.matters_in(self))
+            .map(|setting| Control::new(setting.about.clone(), setting.read(self)))
+            .collect();
         if wanted == Section::Method {
             let own = self.spec.method().options(&self.spec.options).into_iter();
-            controls.extend(own.filter(|(.., matters)| *matters).map(|(about, words, _)| Control::new(about, words)));
+            controls.extend(
+                own.filter(|(.., matters)| *matters).map(|(about, words, _)| Control::new(about, words)),
+            );
         }
         controls
     }
@@ -57,7 +64,8 @@ impl Settings {
         let offer = |contender: Contender| {
             let id = contender.id();
             let switch = self.views.contenders.iter().find(|(own, _)| *own == id);
-            let is_chosen = switch.map_or(!contender.spec(&self.spec).method().info().is_slow, |(_, is_on)| *is_on);
+            let is_chosen =
+                switch.map_or(!contender.spec(&self.spec).method().info().is_slow, |(_, is_on)| *is_on);
             Offer { label: contender.label(&self.spec), contender, id, is_chosen }
         };
         contenders.into_iter().map(offer).collect()

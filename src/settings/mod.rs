@@ -80,7 +80,8 @@ impl Spec {
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Refusal> {
         let settings = Settings { spec: self.clone(), views: Views::default() };
-        let check = |setting: Setting<Settings>| setting.write(&mut settings.clone(), &setting.read(&settings));
+        let check =
+            |setting: Setting<Settings>| setting.write(&mut settings.clone(), &setting.read(&settings));
         all().try_for_each(check).map_err(|error| Refusal::OutOfRange(error.to_string()))
     }
 }

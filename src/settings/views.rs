@@ -18,10 +18,16 @@ const CHARTS: [(ChartKind, &str, &str); 4] = [
     (ChartKind::Boxes, "boxes", "HLE-boxes"),
     (ChartKind::Tipping, "tipping", "Tipping points"),
 ];
-const FORMS: [(VolcanoForm, &str, &str); 3] =
-    [(VolcanoForm::Effect, "effect", ""), (VolcanoForm::Delta, "delta", ""), (VolcanoForm::Prevalence, "prevalence", "")];
-const ADJUSTMENTS: [(Adjustment, &str, &str); 3] =
-    [(Adjustment::None, "none", "Raw p-values"), (Adjustment::Bh, "bh", "Benjamini-Hochberg"), (Adjustment::Holm, "holm", "Holm")];
+const FORMS: [(VolcanoForm, &str, &str); 3] = [
+    (VolcanoForm::Effect, "effect", ""),
+    (VolcanoForm::Delta, "delta", ""),
+    (VolcanoForm::Prevalence, "prevalence", ""),
+];
+const ADJUSTMENTS: [(Adjustment, &str, &str); 3] = [
+    (Adjustment::None, "none", "Raw p-values"),
+    (Adjustment::Bh, "bh", "Benjamini-Hochberg"),
+    (Adjustment::Holm, "holm", "Holm"),
+];
 const METRICS: [(Metric, &str, &str); 5] = [
     (Metric::Braycurtis, "braycurtis", ""),
     (Metric::Jaccard, "jaccard", ""),
@@ -34,7 +40,9 @@ const METRICS: [(Metric, &str, &str); 5] = [
 pub fn of_views() -> Vec<Entry> {
     let text = Form::Text("");
     vec![
-        Entry::number("width", "The width of the charts in files, in millimetres", 80.0..=400.0, |own| &mut own.views.chart_width),
+        Entry::number("width", "The width of the charts in files, in millimetres", 80.0..=400.0, |own| {
+            &mut own.views.chart_width
+        }),
         Entry::number(
             "bias-factor",
             "Count the markers that survive this factor of difference in total load or mean efficiency",
@@ -48,9 +56,23 @@ pub fn of_views() -> Vec<Entry> {
         optional_word("volcano-test", |own| &mut own.views.volcano_test),
         Entry::flag("log-axis", "", |own| &mut own.views.log_axis),
         Entry::choice("table-adjustment", "", &ADJUSTMENTS, |own| &mut own.views.query.adjustment),
-        Entry::of_field("search", "", text.clone(), |own| &mut own.views.query.search, |search| word(search), |words| Ok(words.concat()))
-            .naming_data(),
-        Entry::of_field("show", "", Form::List(""), |own| &mut own.views.query.show, filter_as_words, filter_from_words),
+        Entry::of_field(
+            "search",
+            "",
+            text.clone(),
+            |own| &mut own.views.query.search,
+            |search| word(search),
+            |words| Ok(words.concat()),
+        )
+        .naming_data(),
+        Entry::of_field(
+            "show",
+            "",
+            Form::List(""),
+            |own| &mut own.views.query.show,
+            filter_as_words,
+            filter_from_words,
+        ),
         rank("table-rank", "", |own| &mut own.views.query.rank),
         optional_word("sort-by", |own| &mut own.views.query.sort_by),
         Entry::flag("descending", "", |own| &mut own.views.query.descending),
@@ -72,7 +94,9 @@ pub fn of_views() -> Vec<Entry> {
 }
 
 fn contrast() -> Entry {
-    let show = |shown: &Option<Contrast>| shown.iter().flat_map(|own| [own.test.clone(), own.reference.clone()]).collect();
+    let show = |shown: &Option<Contrast>| {
+        shown.iter().flat_map(|own| [own.test.clone(), own.reference.clone()]).collect()
+    };
     let parse = |words: &[String]| match words {
         [] => Ok(None),
         [test, reference] => Ok(Some(Contrast { test: test.clone(), reference: reference.clone() })),
@@ -83,13 +107,24 @@ fn contrast() -> Entry {
 
 /// One of the product's own words, such as a test's ID, or none.
 fn optional_word(name: &'static str, field: fn(&mut Settings) -> &mut Option<String>) -> Entry {
-    Entry::of_field(name, "", Form::Text(""), field, |word| word.iter().cloned().collect(), |words| Ok(words.first().cloned()))
+    Entry::of_field(
+        name,
+        "",
+        Form::Text(""),
+        field,
+        |word| word.iter().cloned().collect(),
+        |words| Ok(words.first().cloned()),
+    )
 }
 
 /// Things that the user turned on or off, each followed by `true` or `false`.
 fn switches(name: &'static str, field: fn(&mut Settings) -> &mut Vec<(String, bool)>) -> Entry {
-    let show = |switches: &Vec<(String, bool)>| switches.iter().flat_map(|(id, is_on)| [id.clone(), is_on.to_string()]).collect();
-    let parse = |words: &[String]| words.chunks(2).map(|pair| Ok((pair[0].clone(), parse_flag(&pair[1..])?))).collect();
+    let show = |switches: &Vec<(String, bool)>| {
+        switches.iter().flat_map(|(id, is_on)| [id.clone(), is_on.to_string()]).collect()
+    };
+    let parse = |words: &[String]| {
+        words.chunks(2).map(|pair| Ok((pair[0].clone(), parse_flag(&pair[1..])?))).collect()
+    };
     Entry::of_field(name, "", Form::Assignments(""), field, show, parse)
 }
 
@@ -112,11 +147,14 @@ const FILTERS: [Filter; 11] = [
 
 fn filter_as_words(show: &Show) -> Vec<String> {
     let detail = match show {
-        Show::Survives(number) | Show::Delta(number) | Show::DeltaAndRankTest(number) => Some(number.to_string()),
+        Show::Survives(number) | Show::Delta(number) | Show::DeltaAndRankTest(number) => {
+            Some(number.to_string())
+        }
         Show::Significant(test) => Some(test.clone()),
         _ => None,
     };
-    let filter = FILTERS.iter().find(|(_, make)| make(detail.as_deref().unwrap_or("")).as_ref() == Some(show));
+    let filter =
+        FILTERS.iter().find(|(_, make)| make(detail.as_deref().unwrap_or("")).as_ref() == Some(show));
     filter.map(|(name, _)| (*name).to_owned()).into_iter().chain(detail).collect()
 }
 

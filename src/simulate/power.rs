@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::draws::multinomial;
 use super::rules::{LEVELS, Tally, tally};
-use crate::analysis::rediscovery::usual_sizes;
 use crate::analysis::Spec;
+use crate::analysis::rediscovery::usual_sizes;
 use crate::design::Refusal;
 use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
@@ -54,7 +54,8 @@ impl Power {
             .dedup_by_key(|sample| (community.samples[*sample].subject, community.samples[*sample].group));
         let values = community.values.some_columns(&independent);
         let is_tested = |&row: &usize| {
-            values.cells(row).len() as f64 >= (spec.preparation.min_prevalence * independent.len() as f64).max(1.0)
+            values.cells(row).len() as f64
+                >= (spec.preparation.min_prevalence * independent.len() as f64).max(1.0)
         };
         let tested = values.some_rows(&(0..values.height()).filter(is_tested).collect::<Vec<_>>());
 

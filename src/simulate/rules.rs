@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{DELTA_THRESHOLDS, EachPValue, Test};
-use crate::text::percent;
 use crate::stats::adjust::Adjustment;
 use crate::stats::score::Score;
+use crate::stats::{DELTA_THRESHOLDS, EachPValue, Test};
+use crate::text::percent;
 
 pub const LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
 pub const ADJUSTED: [Test; 3] = [Test::Hle, Test::Mwu, Test::Mood];

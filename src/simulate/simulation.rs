@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::draws::{null_feature, poisson};
 use super::published;
 use super::rules::{ADJUSTED, LEVELS, Tally, Tested, tally};
+use crate::design::Refusal;
 use crate::numeric::random::{Purpose, Stream, stream};
 use crate::numeric::{Pairs, Sorted};
-use crate::design::Refusal;
 use crate::stats::{Groups, Layout, Tester, ValueKind};
 
 /// The features in a piece of a null simulation.

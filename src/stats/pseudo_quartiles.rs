@@ -17,7 +17,8 @@ impl PseudoQuartiles {
     /// Those of a feature's test group and of its reference group, each over all of its strata.
     pub fn of_groups(layout: &Layout, observed: &Observed) -> [Self; 2] {
         let [tests, references] = layout.sizes();
-        let groups = Groups::of_block(&[0..tests, tests..tests + references], &observed.places, &observed.values);
+        let groups =
+            Groups::of_block(&[0..tests, tests..tests + references], &observed.places, &observed.values);
         [&groups.test, &groups.reference].map(Self::of)
     }
 

@@ -19,8 +19,17 @@ pub enum Test {
 }
 
 impl Test {
-    pub const ALL: [Self; 9] =
-        [Self::Hle, Self::T, Self::Welch, Self::LogT, Self::LogWelch, Self::Mwu, Self::Bm, Self::Mood, Self::Presence];
+    pub const ALL: [Self; 9] = [
+        Self::Hle,
+        Self::T,
+        Self::Welch,
+        Self::LogT,
+        Self::LogWelch,
+        Self::Mwu,
+        Self::Bm,
+        Self::Mood,
+        Self::Presence,
+    ];
 
     /// The word that stands for it in the headings of tables.
     pub fn id(self) -> &'static str {

@@ -121,7 +121,7 @@ impl Tester {
         FeatureResult {
             shift,
             log2_ratio,
-            
+
             signs,
             cliffs_delta: self.cliffs_delta(&sides, signs),
             p_values: self.tests(

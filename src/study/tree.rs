@@ -1,6 +1,5 @@
 //! A phylogeny whose tips are features.
 
-
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Node {
     /// None for the root.

@@ -25,7 +25,9 @@ pub struct PackedPlan {
 impl PackedPlan {
     pub fn new(started: Started) -> Fallible<Self> {
         let Plan { mut job, works } = match started {
-            Started::Done(exhibit) => return Ok(Self { exhibit: Some(exhibit.into_ts()?), job: None, works: Vec::new() }),
+            Started::Done(exhibit) => {
+                return Ok(Self { exhibit: Some(exhibit.into_ts()?), job: None, works: Vec::new() });
+            }
             Started::Planned(plan) => plan,
         };
         let works = works.into_iter().map(|work| pack(&work)[..].into()).collect();
@@ -76,8 +78,13 @@ impl Gathering {
     pub fn schedule(&self) -> Fallible<Ts<Schedule>> {
         let job = &self.0;
         let assignments = job.assignments().to_vec();
-        Ok(Schedule { assignments, activity: job.activity(), has_slow_steps: job.has_slow_steps(), drawn_works: job.drawn_works() }
-            .into_ts()?)
+        Ok(Schedule {
+            assignments,
+            activity: job.activity(),
+            has_slow_steps: job.has_slow_steps(),
+            drawn_works: job.drawn_works(),
+        }
+        .into_ts()?)
     }
 
     pub fn accept(&mut self, assignment: usize, output: Vec<u8>) {

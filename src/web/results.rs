@@ -70,13 +70,21 @@ impl Results {
     /// The same analysis through another contrast, or through its first if it has no such one.
     pub fn through(&self, contrast: Option<Ts<Contrast>>) -> Fallible<Self> {
         let wanted = contrast.map(|contrast| contrast.to_rust()).transpose()?;
-        let place = self.analysis.reports.iter().position(|report| Some(&report.prepared.contrast) == wanted.as_ref());
+        let place = self
+            .analysis
+            .reports
+            .iter()
+            .position(|report| Some(&report.prepared.contrast) == wanted.as_ref());
         Ok(Self { analysis: self.analysis.clone(), contrast: place.unwrap_or(0) })
     }
 
     pub fn summary(&self) -> Fallible<Ts<Summary>> {
         let report = self.report();
-        let contrasts = self.analysis.reports.iter().map(|report| (report.prepared.contrast.clone(), report.markers().count()));
+        let contrasts = self
+            .analysis
+            .reports
+            .iter()
+            .map(|report| (report.prepared.contrast.clone(), report.markers().count()));
         let summary = Summary {
             headline: report.headline(),
             contrast: report.prepared.contrast.clone(),
@@ -105,7 +113,13 @@ impl Results {
     }
 
     pub fn filters(&self, bias_factor: f64) -> Fallible<Vec<Ts<NamedFilter>>> {
-        each_to_ts(self.report().filters(bias_factor).into_iter().map(|(show, label)| NamedFilter(show, label)).collect())
+        each_to_ts(
+            self.report()
+                .filters(bias_factor)
+                .into_iter()
+                .map(|(show, label)| NamedFilter(show, label))
+                .collect(),
+        )
     }
 
     /// The query as it applies to these results.

@@ -4,16 +4,16 @@ use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::results::Results;
 use super::Fallible;
 use super::jobs::PackedPlan;
+use super::results::Results;
 use super::workspace::{SlicedFile, Workspace, source};
 use crate::driver::{Plan, Started};
 use crate::packing::{pack, unpack};
-use crate::settings::Settings;
 use crate::present::exhibits::Exhibit;
 use crate::present::tables::Names;
 use crate::saved::{self, Coded, Contents, Disclosure, InputFile, Level, Manifest};
+use crate::settings::Settings;
 use crate::study::Note;
 
 /// What the user chose to put in a file.

@@ -50,7 +50,13 @@ pub fn method_facts(spec: Ts<Spec>) -> Fallible<Ts<MethodFacts>> {
     let spec = spec.to_rust()?;
     let info = spec.method().info();
     let takes_scaled_values = spec.takes_scaled_values();
-    Ok(MethodFacts { name: info.name, takes_scaled_values, takes_pairs: info.takes_pairs, is_adjusted: info.is_adjusted }.into_ts()?)
+    Ok(MethodFacts {
+        name: info.name,
+        takes_scaled_values,
+        takes_pairs: info.takes_pairs,
+        is_adjusted: info.is_adjusted,
+    }
+    .into_ts()?)
 }
 
 #[derive(Serialize, Tsify)]
@@ -80,6 +86,11 @@ pub fn settings_of_link(text: &str) -> Fallible<Option<Ts<Settings>>> {
 }
 
 #[wasm_bindgen(js_name = commandFor)]
-pub fn command_for(files: Vec<String>, choices: Ts<Choices>, settings: Ts<Settings>, is_saved: bool) -> Fallible<String> {
+pub fn command_for(
+    files: Vec<String>,
+    choices: Ts<Choices>,
+    settings: Ts<Settings>,
+    is_saved: bool,
+) -> Fallible<String> {
     Ok(settings::command(&files, &choices.to_rust()?, &settings.to_rust()?, is_saved))
 }

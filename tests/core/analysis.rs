@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use hlebox::analysis::{Analysis, Report, Spec, Test};
-use hlebox::present::tables::Names;
 use hlebox::numeric::random::{Purpose, stream};
 use hlebox::prepare::{Equalised, Filtered, Rarefy};
+use hlebox::present::tables::Names;
 use hlebox::stats::adjust::Adjustment;
 use hlebox::study::Rank;
 use proptest::prelude::*;

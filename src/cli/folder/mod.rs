@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use self::record::Record;
-use crate::text::some_of;
 use crate::study::Note;
+use crate::text::some_of;
 
 /// The contents of each file, by its name.
 pub type Files = BTreeMap<String, Vec<u8>>;

@@ -5,12 +5,12 @@ use crate::formats::error::Place;
 use crate::formats::grid::TextTable;
 use crate::formats::matrix::Matrix;
 use crate::formats::{Axis, DecimalMark, ReadError, limits, roles};
-use crate::text::{counted, grouped, some_of};
 use crate::study::bias::{Evidence, Mock};
 use crate::study::matching::Matching;
 use crate::study::metadata::is_missing;
 use crate::study::numbers::{self, Clues};
 use crate::study::{Bias, Note, Table, Taxonomy};
+use crate::text::{counted, grouped, some_of};
 
 pub(super) enum BiasFile {
     Efficiencies(TextTable),

@@ -2,8 +2,8 @@
 
 use super::Assembly;
 use crate::formats::DecimalMark;
-use crate::text::some_of;
 use crate::study::{Column, Note, numbers};
+use crate::text::some_of;
 
 impl Assembly<'_> {
     /// The user's mark, else the one that the file's columns show, else a point if commas separate its cells.

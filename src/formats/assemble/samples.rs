@@ -4,8 +4,8 @@ use super::{Assembly, Pending};
 use crate::formats::Role;
 use crate::formats::join::{IdPlace, Joined};
 use crate::formats::matrix::Annotation;
-use crate::text::{counted, some_of};
 use crate::study::{Column, Metadata, Note};
+use crate::text::{counted, some_of};
 
 #[derive(Default)]
 pub struct Described {

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::Assembly;
-use crate::text::{counted, grouped, some_of};
 use crate::study::{Note, Tree};
+use crate::text::{counted, grouped, some_of};
 
 impl Assembly<'_> {
     /// The tree that has most of the features.

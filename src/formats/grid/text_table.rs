@@ -4,8 +4,8 @@ use super::{Grid, Row, headings};
 use crate::formats::ReadError;
 use crate::formats::decoded::undecoded;
 use crate::formats::matrix::Annotation;
-use crate::text::some_of;
 use crate::study::Note;
+use crate::text::some_of;
 
 #[derive(Debug, Clone, Default)]
 pub struct TextTable {

@@ -3,12 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::{Estimate, LinearModel, Output, Term};
-use crate::methods::{Criteria, Finding, Findings, Flaw, MarkerRule, PValues, Placement, Statistic, TestResults, Unit};
+use crate::methods::{
+    Criteria, Finding, Findings, Flaw, MarkerRule, PValues, Placement, Statistic, TestResults, Unit,
+};
 use crate::stats::adjust::{Adjustment, ByAdjustment};
 use crate::stats::hodges_lehmann::Interval;
 use crate::stats::{Direction, tails};
 
-pub(super) fn of_group<M: LinearModel>(group: &str, by_rank: &[&Output<M::Remark>], criteria: Criteria) -> Findings {
+pub(super) fn of_group<M: LinearModel>(
+    group: &str,
+    by_rank: &[&Output<M::Remark>],
+    criteria: Criteria,
+) -> Findings {
     let no_fit = Estimate::untested(Flaw::NoFit);
     let estimates = of_term(by_rank, &no_fit, |term| term.group.as_deref() == Some(group));
     let first_fit = by_rank.iter().find_map(|output| output.fitted.as_ref().ok());
@@ -19,16 +25,23 @@ pub(super) fn of_group<M: LinearModel>(group: &str, by_rank: &[&Output<M::Remark
     let mut statistics = coefficients("", &estimates, adjustment, Placement::BeforeMarker);
     statistics[..2].iter_mut().for_each(|statistic| statistic.is_listed = true);
     if is_checked {
-        let passed = estimates.iter().map(|own| f64::from(own.is_robust.is_some_and(|robust| robust[adjustment])));
+        let passed =
+            estimates.iter().map(|own| f64::from(own.is_robust.is_some_and(|robust| robust[adjustment])));
         statistics.push(Statistic::new("passed_ss", Unit::Flag, Placement::AfterMarker, passed));
     }
     for (place, heading) in first_fit.iter().flat_map(|fitted| &fitted.further_headings).enumerate() {
-        let values = estimates.iter().map(|estimate| estimate.further.get(place).copied().unwrap_or(f64::NAN));
+        let values =
+            estimates.iter().map(|estimate| estimate.further.get(place).copied().unwrap_or(f64::NAN));
         statistics.push(Statistic::new(heading, Unit::Number, Placement::AfterMarker, values).listed());
     }
     for covariate in first_fit.iter().flat_map(|fitted| &fitted.terms).filter(|term| term.group.is_none()) {
         let estimates = of_term(by_rank, &no_fit, |term| term.name == covariate.name);
-        statistics.extend(coefficients(&format!("_{}", covariate.name), &estimates, adjustment, Placement::Covariate));
+        statistics.extend(coefficients(
+            &format!("_{}", covariate.name),
+            &estimates,
+            adjustment,
+            Placement::Covariate,
+        ));
     }
 
     let mut criticals = BTreeMap::new();
@@ -38,7 +51,11 @@ pub(super) fn of_group<M: LinearModel>(group: &str, by_rank: &[&Output<M::Remark
         let reach = se * *criticals.entry(degrees_of_freedom.to_bits()).or_insert_with(critical);
         let [estimate, low, high] = [lfc, lfc - reach, lfc + reach].map(|value| value * M::LOG_BASE.log2());
         Finding {
-            fold_change: Some(if flaw.is_some() { Interval::UNDEFINED } else { Interval { estimate, low, high } }),
+            fold_change: Some(if flaw.is_some() {
+                Interval::UNDEFINED
+            } else {
+                Interval { estimate, low, high }
+            }),
             is_robust: is_checked.then(|| is_robust.unwrap_or_default()),
             flaw,
             ..Finding::leaning(Direction::of(lfc))
@@ -47,8 +64,12 @@ pub(super) fn of_group<M: LinearModel>(group: &str, by_rank: &[&Output<M::Remark
     let test = TestResults {
         id: M::INFO.id,
         name: Some(M::INFO.name),
-        headings: ByAdjustment::new(|adjustment| if adjustment == Adjustment::None { "p" } else { "q" }.to_owned()),
-        p_values: PValues::adjusted_by(|adjustment| estimates.iter().map(|own| own.p_values[adjustment]).collect()),
+        headings: ByAdjustment::new(|adjustment| {
+            if adjustment == Adjustment::None { "p" } else { "q" }.to_owned()
+        }),
+        p_values: PValues::adjusted_by(|adjustment| {
+            estimates.iter().map(|own| own.p_values[adjustment]).collect()
+        }),
         undefined: Vec::new(),
     };
     Findings {
@@ -77,7 +98,12 @@ fn of_term<'a, Remark>(
     estimates
 }
 
-fn coefficients(ending: &str, estimates: &[&Estimate], adjustment: Adjustment, placement: Placement) -> Vec<Statistic> {
+fn coefficients(
+    ending: &str,
+    estimates: &[&Estimate],
+    adjustment: Adjustment,
+    placement: Placement,
+) -> Vec<Statistic> {
     let statistic = |heading: &str, unit, value: &dyn Fn(&Estimate) -> f64| {
         Statistic::new(format!("{heading}{ending}"), unit, placement, estimates.iter().map(|own| value(own)))
     };

@@ -88,7 +88,12 @@ impl ModelMatrix {
     }
 
     /// Puts a fit together from the features' estimates for each reported column.
-    pub fn fitted<Remark>(&self, by_column: Vec<Vec<Estimate>>, further_headings: &[&str], remarks: Vec<Remark>) -> Fitted<Remark> {
+    pub fn fitted<Remark>(
+        &self,
+        by_column: Vec<Vec<Estimate>>,
+        further_headings: &[&str],
+        remarks: Vec<Remark>,
+    ) -> Fitted<Remark> {
         let term = |((name, group), estimates): (&(String, Option<String>), _)| Term {
             name: name.clone(),
             group: group.clone(),

@@ -61,7 +61,11 @@ pub enum ModelError {
     NotCounts,
     /// This variable follows from the others.
     Dependent(String),
-    TooManyTerms { terms: usize, samples: usize, most: usize },
+    TooManyTerms {
+        terms: usize,
+        samples: usize,
+        most: usize,
+    },
     /// This group has fewer than two samples.
     SmallGroup(String),
     FewFeatures,
@@ -121,13 +125,19 @@ impl<M: LinearModel> Method for M {
         Needs::RawCounts { loads: M::loads(options) }
     }
 
-    fn plan(data: &Dataset, options: &M::Options, criteria: Criteria) -> Result<Vec<Task<Self::Step>>, Refusal> {
+    fn plan(
+        data: &Dataset,
+        options: &M::Options,
+        criteria: Criteria,
+    ) -> Result<Vec<Task<Self::Step>>, Refusal> {
         let info = <M as LinearModel>::INFO;
-        let unsuited = |error: ModelError| Refusal::Unsuited { method: info.name.to_owned(), reason: error.to_string() };
+        let unsuited =
+            |error: ModelError| Refusal::Unsuited { method: info.name.to_owned(), reason: error.to_string() };
         let counts = data.counts.as_ref().ok_or(ModelError::NotCounts).map_err(unsuited)?;
         check_design(counts, info).map_err(unsuited)?;
 
-        let mut references: Vec<&str> = counts.contrasts.iter().map(|contrast| &*contrast.reference).collect();
+        let mut references: Vec<&str> =
+            counts.contrasts.iter().map(|contrast| &*contrast.reference).collect();
         references.dedup();
         let mut tasks = Vec::new();
         for reference in references {
@@ -135,7 +145,8 @@ impl<M: LinearModel> Method for M {
             variables[0].set_reference(reference);
             ModelMatrix::new(&variables, false).map_err(unsuited)?;
             let step = Step { variables, loads: counts.loads.clone(), options: options.clone(), criteria };
-            let task = |values: &_| Task { values: Clone::clone(values), step: step.clone(), counts_chance: false };
+            let task =
+                |values: &_| Task { values: Clone::clone(values), step: step.clone(), counts_chance: false };
             tasks.extend(counts.tables.iter().map(task));
         }
         Ok(tasks)
@@ -146,14 +157,18 @@ impl<M: LinearModel> Method for M {
         let totals = counts.totals();
         let filled: Vec<usize> = (0..totals.len()).filter(|&sample| totals[sample] > 0.0).collect();
         let fit = |counts: &Sparse, variables: &[Variable], loads: Option<&[f64]>| {
-            M::fit(&Fit { counts, variables, loads, options: &step.options, criteria: step.criteria }, progress)
+            M::fit(
+                &Fit { counts, variables, loads, options: &step.options, criteria: step.criteria },
+                progress,
+            )
         };
         let fitted = if counts.height() < 2 {
             Err(ModelError::FewFeatures)
         } else if filled.len() == totals.len() {
             fit(counts, &step.variables, step.loads.as_deref())
         } else {
-            let variables: Vec<Variable> = step.variables.iter().map(|variable| variable.among(&filled)).collect();
+            let variables: Vec<Variable> =
+                step.variables.iter().map(|variable| variable.among(&filled)).collect();
             let loads: Option<Vec<f64>> =
                 step.loads.as_ref().map(|loads| filled.iter().map(|&sample| loads[sample]).collect());
             fit(&counts.some_columns(&filled), &variables, loads.as_deref())

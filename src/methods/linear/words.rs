@@ -12,15 +12,40 @@ use crate::text::{counted, percent, some_of};
 impl fmt::Display for ModelError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::NotCounts => write!(out, "needs raw read counts, and this table holds other values. Use the counts, or the HLE-CI."),
-            Self::Dependent(name) => write!(out, "cannot tell {name} from the groups and the other columns: the model is rank-deficient. Do not adjust for it."),
-            Self::TooManyTerms { terms, samples, most } => write!(out, "has {terms} terms to fit to {samples} samples, and takes at most {most}. Adjust for less, or use the HLE-CI."),
-            Self::SmallGroup(group) => write!(out, "needs at least two samples in each group, and {group} has fewer."),
-            Self::FewFeatures => write!(out, "needs at least two features to tell a change from a change in depth."),
-            Self::ExactFit => write!(out, "cannot estimate the bias, since a feature fits the model exactly. Raise the minimum prevalence."),
-            Self::Pairs => write!(out, "cannot model pairs without a random effect, which hlebox lacks. Use another method, or compare the samples as independent."),
-            Self::Repeated => write!(out, "cannot model a subject's repeated samples without a random effect, which hlebox lacks. Use the HLE-CI, or keep one sample a subject."),
-            Self::PartlyLinked => write!(out, "cannot fit groups that share their subjects together with groups that do not, without a random effect. Choose one test group, or use the HLE-CI."),
+            Self::NotCounts => write!(
+                out,
+                "needs raw read counts, and this table holds other values. Use the counts, or the HLE-CI."
+            ),
+            Self::Dependent(name) => write!(
+                out,
+                "cannot tell {name} from the groups and the other columns: the model is rank-deficient. Do not adjust for it."
+            ),
+            Self::TooManyTerms { terms, samples, most } => write!(
+                out,
+                "has {terms} terms to fit to {samples} samples, and takes at most {most}. Adjust for less, or use the HLE-CI."
+            ),
+            Self::SmallGroup(group) => {
+                write!(out, "needs at least two samples in each group, and {group} has fewer.")
+            }
+            Self::FewFeatures => {
+                write!(out, "needs at least two features to tell a change from a change in depth.")
+            }
+            Self::ExactFit => write!(
+                out,
+                "cannot estimate the bias, since a feature fits the model exactly. Raise the minimum prevalence."
+            ),
+            Self::Pairs => write!(
+                out,
+                "cannot model pairs without a random effect, which hlebox lacks. Use another method, or compare the samples as independent."
+            ),
+            Self::Repeated => write!(
+                out,
+                "cannot model a subject's repeated samples without a random effect, which hlebox lacks. Use the HLE-CI, or keep one sample a subject."
+            ),
+            Self::PartlyLinked => write!(
+                out,
+                "cannot fit groups that share their subjects together with groups that do not, without a random effect. Choose one test group, or use the HLE-CI."
+            ),
         }
     }
 }
@@ -44,7 +69,9 @@ pub(super) fn account<M: LinearModel>(
         notes.push(Note::info("All ranks are fitted together, as in the HLE-CI paper. That counts each read once for each rank."));
     }
     if contrast.cohort.grouping.groups.len() > 2 {
-        notes.push(Note::info("One model holds all groups. As in R, each contrast's p-values are adjusted by themselves."));
+        notes.push(Note::info(
+            "One model holds all groups. As in R, each contrast's p-values are adjusted by themselves.",
+        ));
     }
     notes.extend(notes_of_fits::<M>(contrast, by_rank));
 
@@ -64,7 +91,11 @@ fn notes_of_fits<M: LinearModel>(contrast: &PreparedContrast, by_rank: &[&Output
     let mut first_feature = 0;
     for output in by_rank {
         let of_remark = |remark: &M::Remark| {
-            if remark.is_caution() { Note::warning(remark.to_string()) } else { Note::info(remark.to_string()) }
+            if remark.is_caution() {
+                Note::warning(remark.to_string())
+            } else {
+                Note::info(remark.to_string())
+            }
         };
         let mut own: Vec<Note> = match &output.fitted {
             Ok(fitted) => fitted.remarks.iter().map(of_remark).collect(),
@@ -72,7 +103,9 @@ fn notes_of_fits<M: LinearModel>(contrast: &PreparedContrast, by_rank: &[&Output
         };
         if output.empty_samples > 0 {
             let samples = counted(output.empty_samples, "sample");
-            own.push(Note::warning(format!("{samples} with no read of any tested feature could not be used.")));
+            own.push(Note::warning(format!(
+                "{samples} with no read of any tested feature could not be used."
+            )));
         }
         let rank = contrast.features.tested[first_feature].rank.name();
         for note in own {

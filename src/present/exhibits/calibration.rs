@@ -3,12 +3,12 @@
 use super::{Exhibit, effect_against_effect};
 use crate::analysis::Calls;
 use crate::cells;
-use crate::present::tables::Sheet;
-use crate::text::{counted, grouped, percent, significant};
-use crate::present::plot::{Dot, Figure, Guide, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::prepare::calibration::Calibration;
+use crate::present::plot::{Dot, Figure, Guide, Ink, Row, Rows, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
 use crate::study::taxonomy::short_name;
 use crate::study::{Bias, Note, Study};
+use crate::text::{counted, grouped, percent, significant};
 
 const MOST_ROWS: usize = 60;
 

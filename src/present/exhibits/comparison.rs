@@ -36,7 +36,8 @@ impl Comparison<'_> {
     }
 
     fn notes(&self) -> Vec<Note> {
-        let mut notes: Vec<Note> = self.refusals.iter().map(|refusal| Note::warning(refusal.to_string())).collect();
+        let mut notes: Vec<Note> =
+            self.refusals.iter().map(|refusal| Note::warning(refusal.to_string())).collect();
         notes.dedup();
         let Contrast { test, reference } = self.contrast;
         notes.extend(self.is_narrowed.then(|| Note::info(format!(
@@ -48,7 +49,13 @@ impl Comparison<'_> {
     pub fn exhibit(&self) -> Exhibit {
         let rules = self.contenders.len();
         let mut overlaps = BTreeMap::<Vec<bool>, usize>::new();
-        for called in self.calls.features.values().map(|feature| self.called_by(feature)).filter(|called| called.contains(&true)) {
+        for called in self
+            .calls
+            .features
+            .values()
+            .map(|feature| self.called_by(feature))
+            .filter(|called| called.contains(&true))
+        {
             *overlaps.entry(called).or_default() += 1;
         }
         let by_any: usize = overlaps.values().sum();
@@ -57,7 +64,11 @@ impl Comparison<'_> {
             0 => return Exhibit { notes: self.notes(), ..Exhibit::new("No method gave a result.") },
             _ if by_any == 0 => "No rule finds a marker.".to_owned(),
             1 => format!("{} by {}.", counted(by_any, "marker"), self.label(0)),
-            _ => format!("{} by at least one of {rules} rules, {} by all.", counted(by_any, "marker"), grouped(by_all)),
+            _ => format!(
+                "{} by at least one of {rules} rules, {} by all.",
+                counted(by_any, "marker"),
+                grouped(by_all)
+            ),
         };
         let mut exhibit = Exhibit { notes: self.notes(), leads_with_sheet: true, ..Exhibit::new(lead) };
         exhibit.add_sheet("markers-by-method", "Markers by rank and method", self.by_rank());
@@ -66,13 +77,18 @@ impl Comparison<'_> {
         if rules > 1 && by_any > 0 {
             let mut overlaps: Vec<_> = overlaps.into_iter().rev().collect();
             overlaps.sort_by_key(|overlap| std::cmp::Reverse(overlap.1));
-            let sets = (0..rules).map(|own| format!("{} ({})", self.label(own), grouped(self.calls.markers(own)))).collect();
-            let description = format!("UpSet plot of the overlaps between the methods' markers. {}", exhibit.lead);
+            let sets = (0..rules)
+                .map(|own| format!("{} ({})", self.label(own), grouped(self.calls.markers(own))))
+                .collect();
+            let description =
+                format!("UpSet plot of the overlaps between the methods' markers. {}", exhibit.lead);
             exhibit.add_figure("overlaps", "Overlaps", Figure::Upset(Upset { sets, overlaps, description }));
         }
         // Each further method gets one chart, since its rules share their effects.
         let method = |contender: usize| self.contenders[contender].spec(self.spec).method().info();
-        for other in (1..rules).filter(|&other| (0..other).all(|earlier| method(earlier).id != method(other).id)) {
+        for other in
+            (1..rules).filter(|&other| (0..other).all(|earlier| method(earlier).id != method(other).id))
+        {
             exhibit.add_figure(
                 &format!("effects-{}", method(other).id),
                 format!("{} against {}", method(other).name, method(0).name),
@@ -87,20 +103,28 @@ impl Comparison<'_> {
         let ranks = Some(self.calls.ranks()).filter(|ranks| ranks.len() > 1).unwrap_or_default();
         let row = |contender: usize| {
             let markers_at = |rank: &Rank| {
-                features().filter(|own| own.feature.rank == *rank && own.direction(contender).is_some()).count().into()
+                features()
+                    .filter(|own| own.feature.rank == *rank && own.direction(contender).is_some())
+                    .count()
+                    .into()
             };
             let tested = features().filter(|feature| feature.call(contender).is_some()).count();
             let totals = cells![self.calls.markers(contender), tested, self.calls.shared(0, contender)];
             [cells![self.label(contender)], ranks.iter().map(markers_at).collect(), totals].concat()
         };
         let columns = ["method"].into_iter().chain(ranks.iter().map(|rank| rank.name()));
-        Sheet::new(columns.chain(["markers", "tested", "shared_with_first"]), (0..self.contenders.len()).map(row))
+        Sheet::new(
+            columns.chain(["markers", "tested", "shared_with_first"]),
+            (0..self.contenders.len()).map(row),
+        )
     }
 
     /// Each cell names the group in which the feature is higher.
     fn by_feature(&self) -> Sheet {
         let is_among_ranks = self.calls.ranks().len() > 1;
-        let count = |feature: &CalledFeature| self.called_by(feature).into_iter().filter(|&is_called| is_called).count();
+        let count = |feature: &CalledFeature| {
+            self.called_by(feature).into_iter().filter(|&is_called| is_called).count()
+        };
         let mut features: Vec<&CalledFeature> = self.calls.features.values().collect();
         features.sort_by_cached_key(|feature| std::cmp::Reverse(count(feature)));
         let row = |called: &CalledFeature| {
@@ -112,10 +136,16 @@ impl Comparison<'_> {
                 })
             };
             let groups = (0..self.contenders.len()).map(higher).collect();
-            [cells![called.feature.label(is_among_ranks), count(called)], groups, cells![&*called.feature.name]].concat()
+            [
+                cells![called.feature.label(is_among_ranks), count(called)],
+                groups,
+                cells![&*called.feature.name],
+            ]
+            .concat()
         };
         let labels = (0..self.contenders.len()).map(|contender| self.label(contender));
-        let columns = ["name".to_owned(), "rules".to_owned()].into_iter().chain(labels).chain(["feature".to_owned()]);
+        let columns =
+            ["name".to_owned(), "rules".to_owned()].into_iter().chain(labels).chain(["feature".to_owned()]);
         Sheet::new(columns, features.into_iter().map(row))
     }
 }

@@ -3,9 +3,9 @@
 use super::Exhibit;
 use crate::analysis::{Analysis, CalledFeature, Calls, Report};
 use crate::cells;
+use crate::present::plot::{Figure, Grid, Tile};
 use crate::present::tables::Sheet;
 use crate::text::{counted, significant};
-use crate::present::plot::{Figure, Grid, Tile};
 
 const MOST_ROWS: usize = 40;
 
@@ -43,15 +43,16 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
     let tile = |feature: &CalledFeature, contrast: usize| {
         let value = feature.call(contrast).map_or(f64::NAN, |call| call.effect);
         let text = if value.is_nan() { "not tested".to_owned() } else { significant(value, 2) };
-        let tip = format!("{}\n{}: {text}", feature.feature.label(is_among_ranks), labels[contrast].replace('\n', " "));
+        let tip = format!(
+            "{}\n{}: {text}",
+            feature.feature.label(is_among_ranks),
+            labels[contrast].replace('\n', " ")
+        );
         Tile { value, text, marked: feature.direction(contrast).is_some(), tip }
     };
     let first = &analysis.reports[0];
-    let effect = format!(
-        "{} in {}",
-        if first.is_signed() { "Shift" } else { "log₂ fold change" },
-        first.quantity()
-    );
+    let effect =
+        format!("{} in {}", if first.is_signed() { "Shift" } else { "log₂ fold change" }, first.quantity());
     let grid = Grid {
         rows: markers
             .iter()

@@ -1,9 +1,9 @@
 //! Scores against sample size, which rediscovery and the simulations all show.
 
-use crate::present::tables::Cell;
-use crate::text::percent;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Cell;
 use crate::stats::score::{Measure, Score, mean_and_error, quartiles};
+use crate::text::percent;
 
 /// One rule: for each size, its score in each run.
 pub struct Curve {

@@ -3,15 +3,15 @@
 use super::curves::{self, Curve, MEAN, QUARTILES, size_ruler};
 use super::{Exhibit, null};
 use crate::cells;
-use crate::present::tables::{Cell, Sheet};
-use crate::text::{counted, grouped, percent, significant};
 use crate::present::plot::{Figure, Ink, Row, Rows};
+use crate::present::tables::{Cell, Sheet};
 use crate::simulate::rules::{Rule, Tally, scores};
 use crate::simulate::{Markers, Power, Simulation, published};
 use crate::stats::score::{
     F1, FDR, Measure, PRECISION, RECALL, Score, mean_and_error, median_error, quartiles,
 };
 use crate::study::Note;
+use crate::text::{counted, grouped, percent, significant};
 
 const MEASURES: [Measure; 4] = [F1, PRECISION, RECALL, FDR];
 const POWER: Measure = ("power", "Power", RECALL.2);

@@ -13,10 +13,10 @@ pub mod scales;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{CalledFeature, Calls};
-use crate::present::tables::Sheet;
-use crate::text::{grouped, significant};
 use crate::present::plot::{Dot, Figure, Guide, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
 use crate::study::Note;
+use crate::text::{grouped, significant};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -1,16 +1,16 @@
 //! False positives under the null: the paper's Table 1.
 
-use super::curves::{dodged, size_ruler};
 use super::Exhibit;
-use crate::stats::Test;
+use super::curves::{dodged, size_ruler};
 use crate::cells;
-use crate::present::tables::Sheet;
-use crate::text::{grouped, percent};
 use crate::present::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
 use crate::simulate::rules::{ADJUSTED, LEVELS, Rule, Tally, scores};
 use crate::simulate::{Simulation, published};
+use crate::stats::Test;
 use crate::stats::adjust::Adjustment;
 use crate::study::Note;
+use crate::text::{grouped, percent};
 
 /// One rule at one size.
 struct Count {
@@ -28,7 +28,8 @@ impl Count {
         let found = if let Rule::Bh(test, alpha) = rule {
             let place = ADJUSTED.iter().position(|&own| own == test).unwrap_or(0);
             let small = pieces
-                .flat_map(|piece| &done[piece]).flat_map(|tally| &tally.small_p_values[place])
+                .flat_map(|piece| &done[piece])
+                .flat_map(|tally| &tally.small_p_values[place])
                 .copied()
                 .filter(|&p| p <= alpha);
             Adjustment::Bh.apply_within(small.collect(), features).into_iter().filter(|&q| q <= alpha).count()

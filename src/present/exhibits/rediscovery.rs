@@ -1,13 +1,13 @@
 //! Each method's markers, sought again in subsets.
 
-use super::curves::{self, Curve};
 use super::Exhibit;
+use super::curves::{self, Curve};
 use crate::analysis::rediscovery::{Marker, MarkersByContender, Rediscovery};
 use crate::cells;
 use crate::present::tables::{Cell, Sheet};
-use crate::text::{counted, percent};
 use crate::stats::score::{F1, Measure, PRECISION, RECALL, Score, quartiles};
 use crate::study::Note;
+use crate::text::{counted, percent};
 
 const MEASURES: [Measure; 3] = [PRECISION, RECALL, F1];
 
@@ -20,8 +20,8 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -
             found: found.len() as f64,
             markers: markers.len() as f64,
         };
-        let scores =
-            (0..subsets.sizes.len()).map(|size| rediscovery.found(done, contender, size).map(score).collect());
+        let scores = (0..subsets.sizes.len())
+            .map(|size| rediscovery.found(done, contender, size).map(score).collect());
         Curve { label: subsets.contenders[contender].label(&rediscovery.spec), scores: scores.collect() }
     };
     let curves: Vec<Curve> = whole.iter().enumerate().map(curve).collect();
@@ -59,7 +59,9 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -
         let by_size = rediscovery.rates(done, index);
         for feature in whole[index].iter().map(|marker| marker.feature) {
             let own = by_size.iter().map(|(_, rates)| Cell::Number(rates[feature])).collect();
-            rates.push([cells![contender.id(), &*rediscovery.features_of(contender)[feature].name], own].concat());
+            rates.push(
+                [cells![contender.id(), &*rediscovery.features_of(contender)[feature].name], own].concat(),
+            );
         }
     }
     let named = |second: &str| ["method", second].map(str::to_owned).into_iter();

@@ -20,8 +20,22 @@ pub fn side_by_side(scales: &[OnScale], confidence: f64) -> Exhibit {
         let effect = result.log2_ratio;
         let p = result.p_value(Test::Hle).unwrap_or(f64::NAN);
         let direction = result.is_marker().then(|| Direction::of(result.shift.estimate));
-        rows.push(Row { label: title.to_owned(), values: effect.ascending(), ink: direction.into(), aside: significant(p, 2), ..Row::default() });
-        sheet.push(cells![title, prepared.quantity(), effect.estimate, effect.low, effect.high, p, result.is_marker()]);
+        rows.push(Row {
+            label: title.to_owned(),
+            values: effect.ascending(),
+            ink: direction.into(),
+            aside: significant(p, 2),
+            ..Row::default()
+        });
+        sheet.push(cells![
+            title,
+            prepared.quantity(),
+            effect.estimate,
+            effect.low,
+            effect.high,
+            p,
+            result.is_marker()
+        ]);
     }
     let mut exhibit = Exhibit::new(if rows.iter().all(|row| row.ink == rows[0].ink) {
         format!("{name} gets the same verdict on all {} scales.", rows.len())

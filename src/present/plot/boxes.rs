@@ -9,8 +9,8 @@ use super::axis::{self, Axis, TICK_SIZE, TITLE_SIZE};
 use super::pen::{Ink, Pen, Point, Rect, Type};
 use super::{Drawn, Picture, text};
 use crate::numeric::Sorted;
-use crate::text::{grouped, percent, significant};
 use crate::stats::pseudo_quartiles::PseudoQuartiles;
+use crate::text::{grouped, percent, significant};
 
 const SINGLE_HEIGHT: f64 = 290.0;
 const CELL_HEIGHT: f64 = 236.0;

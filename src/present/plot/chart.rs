@@ -224,13 +224,18 @@ pub fn standard_charts(report: &Report, views: &Views) -> Vec<(&'static str, Cha
             VolcanoForm::Prevalence => "volcano-presence",
         };
         let test = views.volcano_test.clone().filter(|_| form == views.volcano_form);
-        charts.push((name, Chart::Volcano(Volcano { form, test, adjustment: views.query.adjustment, zoom: None })));
+        charts.push((
+            name,
+            Chart::Volcano(Volcano { form, test, adjustment: views.query.adjustment, zoom: None }),
+        ));
     }
     if report.markers().next().is_some() {
         charts.push(("forest", Chart::Forest { features: report.strongest(50) }));
         charts.push(("heat-map", Chart::Heat { features: report.strongest(40) }));
         charts.push(("boxes", Chart::Boxes { features: report.strongest(12), log: views.log_axis }));
-        charts.extend(report.has_tipping_points().then_some(("tipping", Chart::Tipping { factor: views.bias_factor })));
+        charts.extend(
+            report.has_tipping_points().then_some(("tipping", Chart::Tipping { factor: views.bias_factor })),
+        );
     }
     charts
 }

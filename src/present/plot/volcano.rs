@@ -118,7 +118,10 @@ impl Volcano {
                 format!("Prevalence, {} − {} (percentage points)", contrast.test, contrast.reference)
             }
         };
-        (across, format!("−log₁₀ {}, {}", self.adjustment.p_name(), self.test(report).name.unwrap_or_default()))
+        (
+            across,
+            format!("−log₁₀ {}, {}", self.adjustment.p_name(), self.test(report).name.unwrap_or_default()),
+        )
     }
 
     pub(super) fn draw(&self, report: &Report, pen: &Pen, bounds: Rect) -> Drawn {
@@ -267,11 +270,9 @@ impl Volcano {
         findings.sort_by(|(a, _), (b, _)| b.y.total_cmp(&a.y).then(b.feature.cmp(&a.feature)));
         for is_right in [false, true] {
             let side = findings.iter().filter(|(mark, _)| (mark.x > 0.0) == is_right).take(3 * wanted);
-            side.filter(|(mark, at)| {
-                labels.place(pen, *at, &report.features()[mark.feature].short_name())
-            })
-            .take(wanted)
-            .count();
+            side.filter(|(mark, at)| labels.place(pen, *at, &report.features()[mark.feature].short_name()))
+                .take(wanted)
+                .count();
         }
     }
 }

@@ -21,7 +21,9 @@ impl<'a> TableColumn<'a> {
     }
 
     fn of_test(test: &'a TestResults, adjustment: Adjustment) -> Self {
-        Self::new(&test.headings[adjustment], Unit::Probability, move |feature| test.p_values.get(adjustment)[feature])
+        Self::new(&test.headings[adjustment], Unit::Probability, move |feature| {
+            test.p_values.get(adjustment)[feature]
+        })
     }
 
     /// Writes a feature's value rounded, for reading.
@@ -44,13 +46,17 @@ impl<'a> TableColumn<'a> {
 pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<TableColumn<'_>> {
     let findings = &report.findings;
     let statistics = |placement: Placement| {
-        findings.statistics.iter().filter(move |own| own.placement == placement).map(move |statistic| TableColumn {
-            is_covariate: placement == Placement::Covariate,
-            ..TableColumn::new(&statistic.heading, statistic.unit, |feature| statistic.values[feature])
+        findings.statistics.iter().filter(move |own| own.placement == placement).map(move |statistic| {
+            TableColumn {
+                is_covariate: placement == Placement::Covariate,
+                ..TableColumn::new(&statistic.heading, statistic.unit, |feature| statistic.values[feature])
+            }
         })
     };
     let mut columns: Vec<TableColumn> = statistics(Placement::BeforeMarker).collect();
-    columns.push(TableColumn::new("marker", Unit::Flag, |feature| f64::from(report.direction(feature).is_some())));
+    columns.push(TableColumn::new("marker", Unit::Flag, |feature| {
+        f64::from(report.direction(feature).is_some())
+    }));
     columns.extend(statistics(Placement::AfterMarker));
     for (ending, part) in [("", 1), ("_low", 0), ("_high", 2)] {
         columns.push(TableColumn::new(format!("log2_ratio{ending}"), Unit::Number, move |feature| {
@@ -62,7 +68,9 @@ pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<TableColumn<'_>> 
     columns.extend(findings.tests[1..].iter().map(|test| TableColumn::of_test(test, Adjustment::None)));
     columns.extend(statistics(Placement::AfterBaselines));
     if !report.prepared.is_raw {
-        columns.push(TableColumn::new("tipping_point", Unit::Factor, |feature| report.tipping_point(feature).unwrap_or(f64::NAN)));
+        columns.push(TableColumn::new("tipping_point", Unit::Factor, |feature| {
+            report.tipping_point(feature).unwrap_or(f64::NAN)
+        }));
     }
     for test in findings.tests.iter().filter(|_| findings.rule.adjustment().is_none()) {
         if columns.iter().all(|column| column.heading != test.headings[adjustment]) {
@@ -71,17 +79,23 @@ pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<TableColumn<'_>> 
     }
     columns.extend(statistics(Placement::Covariate));
     for (size, rates) in report.rates() {
-        columns.push(TableColumn::new(format!("rediscovered_{size}"), Unit::Rate, move |feature| rates[feature]));
+        columns.push(TableColumn::new(format!("rediscovered_{size}"), Unit::Rate, move |feature| {
+            rates[feature]
+        }));
     }
     columns
 }
 
 fn group_columns<'a>(report: &'a Report, ending: &str, group: Direction) -> [TableColumn<'a>; 4] {
     let quartile = |name: &str, pick: fn(PseudoQuartiles) -> f64| {
-        TableColumn::new(format!("{name}_{ending}"), Unit::Value, move |feature| pick(report.quartiles(feature)[group as usize]))
+        TableColumn::new(format!("{name}_{ending}"), Unit::Value, move |feature| {
+            pick(report.quartiles(feature)[group as usize])
+        })
     };
     [
-        TableColumn::new(format!("prevalence_{ending}"), Unit::Fraction, move |feature| report.prevalence[feature][group as usize]),
+        TableColumn::new(format!("prevalence_{ending}"), Unit::Fraction, move |feature| {
+            report.prevalence[feature][group as usize]
+        }),
         quartile("pseudomedian", |own| own.median),
         quartile("pseudo_q1", |own| own.q1),
         quartile("pseudo_q3", |own| own.q3),

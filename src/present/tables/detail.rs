@@ -39,7 +39,11 @@ pub struct TestDetail {
 /// Writes an estimate with its bounds, which need not repeat its unit.
 fn interval(Interval { estimate, low, high }: Interval, show: impl Fn(f64) -> String) -> String {
     let bare = |bound| show(bound).trim_end_matches(" pts").trim_end_matches('%').to_owned();
-    if low.is_nan() { show(estimate) } else { format!("{} ({} to {})", show(estimate), bare(low), bare(high)) }
+    if low.is_nan() {
+        show(estimate)
+    } else {
+        format!("{} ({} to {})", show(estimate), bare(low), bare(high))
+    }
 }
 
 impl Report {
@@ -63,7 +67,10 @@ impl Report {
         let finding = &self.findings.features[feature];
         let mut facts = Vec::new();
         if let Some(shift) = finding.shift {
-            facts.push((format!("Shift ({} CI)", self.level()), interval(shift, |value| self.show_shift(value))));
+            facts.push((
+                format!("Shift ({} CI)", self.level()),
+                interval(shift, |value| self.show_shift(value)),
+            ));
         }
         // On a log-ratio scale the shift is the fold change already.
         if let Some(fold) = finding.fold_change.filter(|_| !self.prepared.scale.scale.is_log_ratio()) {
@@ -75,11 +82,18 @@ impl Report {
             facts.push((format!("Pseudo-median, {group}"), interval(spread, |value| self.show_value(value))));
         }
         if !self.is_signed() {
-            let present = [0, 1].map(|group| format!("{} of {}", percent(self.prevalence[feature][group], 2), groups[group]));
+            let present = [0, 1]
+                .map(|group| format!("{} of {}", percent(self.prevalence[feature][group], 2), groups[group]));
             facts.push(("Present in".into(), present.join(", ")));
         }
-        let further = self.findings.statistics.iter().filter(|own| own.is_listed && own.placement != Placement::BeforeMarker);
-        facts.extend(further.map(|statistic| (statistic.heading.clone(), significant(statistic.values[feature], 3))));
+        let further = self
+            .findings
+            .statistics
+            .iter()
+            .filter(|own| own.is_listed && own.placement != Placement::BeforeMarker);
+        facts.extend(
+            further.map(|statistic| (statistic.heading.clone(), significant(statistic.values[feature], 3))),
+        );
         if let Some(delta) = finding.cliffs_delta.filter(|delta| !delta.is_nan()) {
             facts.push(("Cliff's δ".into(), format!("{} ({})", significant(delta, 2), delta_size(delta))));
         }

@@ -53,12 +53,23 @@ impl Report {
         headings.push(self.q_heading(adjustment));
         headings.extend(self.checks_sensitivity().then(|| Heading::new("passed_ss", "Robust", false)));
         for (size, _) in self.rates() {
-            headings.push(Heading::new(&format!("rediscovered_{size}"), format!("Found at n = {size}"), false));
+            headings.push(Heading::new(
+                &format!("rediscovered_{size}"),
+                format!("Found at n = {size}"),
+                false,
+            ));
         }
-        headings.extend(self.has_tipping_points().then(|| Heading::new("tipping_point", "Tipping point", false)));
-        for (id, label, optional) in [("pseudomedian", "Typical", !self.is_signed()), ("prevalence", "Present", self.is_signed())] {
+        headings
+            .extend(self.has_tipping_points().then(|| Heading::new("tipping_point", "Tipping point", false)));
+        for (id, label, optional) in
+            [("pseudomedian", "Typical", !self.is_signed()), ("prevalence", "Present", self.is_signed())]
+        {
             for (ending, group) in [("test", Direction::Test), ("reference", Direction::Reference)] {
-                headings.push(Heading::new(&format!("{id}_{ending}"), format!("{label} in {}", self.group_name(group)), optional));
+                headings.push(Heading::new(
+                    &format!("{id}_{ending}"),
+                    format!("{label} in {}", self.group_name(group)),
+                    optional,
+                ));
             }
         }
         let listed = findings.statistics.iter().filter(|statistic| statistic.is_listed);
@@ -79,18 +90,27 @@ impl Report {
             Adjustment::None => Adjustment::Bh,
             chosen => chosen,
         };
-        let label = if self.findings.rule.adjustment() == Some(Adjustment::None) { "q" } else { shown.p_name() };
-        Heading { key: "q".to_owned(), ..Heading::new(&self.findings.lead_test().headings[shown], label, false) }
+        let label =
+            if self.findings.rule.adjustment() == Some(Adjustment::None) { "q" } else { shown.p_name() };
+        Heading {
+            key: "q".to_owned(),
+            ..Heading::new(&self.findings.lead_test().headings[shown], label, false)
+        }
     }
 
     pub fn rows(&self, features: &[u32], adjustment: Adjustment) -> Vec<ListedRow> {
         let all = columns(self, adjustment);
         let headings = self.headings(adjustment);
-        let shown: Vec<_> = headings.iter().filter_map(|heading| all.iter().find(|column| column.heading == heading.id)).collect();
+        let shown: Vec<_> = headings
+            .iter()
+            .filter_map(|heading| all.iter().find(|column| column.heading == heading.id))
+            .collect();
         let row = |index: usize| {
             let feature = &self.features()[index];
             let effect = self.effect(index);
-            let along = |bound: f64| (if bound.is_nan() { effect.estimate } else { bound } / self.effect_reach()).clamp(-1.0, 1.0);
+            let along = |bound: f64| {
+                (if bound.is_nan() { effect.estimate } else { bound } / self.effect_reach()).clamp(-1.0, 1.0)
+            };
             ListedRow {
                 feature: index,
                 short_name: feature.short_name(),

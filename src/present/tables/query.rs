@@ -66,7 +66,13 @@ pub struct Search(Vec<String>);
 
 impl Search {
     pub fn new(text: &str) -> Self {
-        Self(text.to_lowercase().split([' ', '_', '·']).filter(|word| !word.is_empty()).map(str::to_owned).collect())
+        Self(
+            text.to_lowercase()
+                .split([' ', '_', '·'])
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        )
     }
 
     pub fn matches(&self, feature: &Feature) -> bool {
@@ -99,15 +105,23 @@ impl Report {
             filters.push((Show::OnlyPresence, "Differ only in presence".to_owned()));
         }
         if self.has_tipping_points() {
-            filters.push((Show::Survives(bias_factor), format!("Survive a {}× bias", significant(bias_factor, 3))));
+            filters.push((
+                Show::Survives(bias_factor),
+                format!("Survive a {}× bias", significant(bias_factor, 3)),
+            ));
         }
         if findings.tests.len() > 1 {
             let named = findings.tests.iter().filter_map(|test| Some((test.id, test.name?)));
-            filters.extend(named.map(|(id, name)| (Show::Significant(id.to_owned()), format!("Significant by {name}"))));
+            filters.extend(
+                named.map(|(id, name)| (Show::Significant(id.to_owned()), format!("Significant by {name}"))),
+            );
         }
         if findings.features[0].cliffs_delta.is_some() {
             filters.extend(DELTA_THRESHOLDS.map(|delta| (Show::Delta(delta), format!("|δ| ≥ {delta}"))));
-            filters.extend(DELTA_THRESHOLDS.map(|delta| (Show::DeltaAndRankTest(delta), format!("|δ| ≥ {delta} and Mann-Whitney"))));
+            filters.extend(
+                DELTA_THRESHOLDS
+                    .map(|delta| (Show::DeltaAndRankTest(delta), format!("|δ| ≥ {delta} and Mann-Whitney"))),
+            );
         }
         filters
     }
@@ -117,7 +131,8 @@ impl Report {
         let adjustment = self.findings.rule.adjustment().unwrap_or(query.adjustment);
         let factor = if let Show::Survives(factor) = query.show { factor } else { 1.0 };
         let is_offered = self.filters(factor).iter().any(|(show, _)| *show == query.show);
-        let is_sortable = |id: &String| id == BY_NAME || self.headings(adjustment).iter().any(|heading| heading.id == *id);
+        let is_sortable =
+            |id: &String| id == BY_NAME || self.headings(adjustment).iter().any(|heading| heading.id == *id);
         let sort_by = query.sort_by.clone().filter(is_sortable);
         Query {
             search: query.search.clone(),
@@ -135,10 +150,15 @@ impl Report {
         let search = Search::new(&query.search);
         let features = self.features();
         let is_listed = |&index: &usize| {
-            query.rank.is_none_or(|rank| features[index].rank == rank) && self.shows(index, &query) && search.matches(&features[index])
+            query.rank.is_none_or(|rank| features[index].rank == rank)
+                && self.shows(index, &query)
+                && search.matches(&features[index])
         };
         let mut listed: Vec<usize> = (0..features.len()).filter(is_listed).collect();
-        match columns(self, query.adjustment).iter().find(|column| Some(&column.heading) == query.sort_by.as_ref()) {
+        match columns(self, query.adjustment)
+            .iter()
+            .find(|column| Some(&column.heading) == query.sort_by.as_ref())
+        {
             Some(column) => {
                 let sign = if query.descending { -1.0 } else { 1.0 };
                 listed = self.sorted(listed, |feature| (column.value)(feature) * sign);
@@ -156,7 +176,8 @@ impl Report {
     /// Missing values come last. Many features share p = 1, and of those the clearer difference in ranks goes first.
     fn sorted(&self, features: Vec<usize>, value: impl Fn(usize) -> f64) -> Vec<usize> {
         let tie_break = |feature: usize| -self.findings.features[feature].cliffs_delta.unwrap_or(0.0).abs();
-        let mut keyed: Vec<_> = features.into_iter().map(|feature| (value(feature), tie_break(feature), feature)).collect();
+        let mut keyed: Vec<_> =
+            features.into_iter().map(|feature| (value(feature), tie_break(feature), feature)).collect();
         keyed.sort_unstable_by(|a, b| {
             let by_value = a.0.partial_cmp(&b.0).unwrap_or_else(|| a.0.is_nan().cmp(&b.0.is_nan()));
             by_value.then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2))
@@ -166,8 +187,11 @@ impl Report {
 
     fn shows(&self, feature: usize, query: &Query) -> bool {
         let finding = &self.findings.features[feature];
-        let is_significant =
-            |id: &str| self.findings.test(id).is_some_and(|test| test.p_values.get(query.adjustment)[feature] <= self.spec.alpha());
+        let is_significant = |id: &str| {
+            self.findings
+                .test(id)
+                .is_some_and(|test| test.p_values.get(query.adjustment)[feature] <= self.spec.alpha())
+        };
         let reaches = |threshold: f64| finding.cliffs_delta.is_some_and(|delta| delta.abs() >= threshold);
         match query.show {
             Show::All => true,
@@ -187,8 +211,10 @@ impl Report {
     pub fn filtered_matches(&self, search: &str) -> FilteredMatches {
         let search = Search::new(search);
         let filtered = self.prepared.features.filtered.iter();
-        let found: Vec<_> = filtered.filter(|(feature, _)| !search.0.is_empty() && search.matches(feature)).collect();
-        let examples = found.iter().take(3).map(|(feature, reason)| (feature.short_name(), self.why_filtered(*reason)));
+        let found: Vec<_> =
+            filtered.filter(|(feature, _)| !search.0.is_empty() && search.matches(feature)).collect();
+        let examples =
+            found.iter().take(3).map(|(feature, reason)| (feature.short_name(), self.why_filtered(*reason)));
         FilteredMatches { count: found.len(), examples: examples.collect() }
     }
 }

@@ -42,7 +42,9 @@ impl Analysis {
         let mut headings = vec!["feature".to_owned()];
         headings.extend(kept(&self.reports[0]).into_iter().map(|column| column.heading));
         headings.extend(["rank", "test", "reference", "quantity"].map(str::to_owned));
-        headings.extend(self.reports[0].findings.log_base.iter().flat_map(|_| ["log_base", "flag"].map(str::to_owned)));
+        headings.extend(
+            self.reports[0].findings.log_base.iter().flat_map(|_| ["log_base", "flag"].map(str::to_owned)),
+        );
         let mut features = self.reports.iter().flat_map(|report| report.features());
         let has_lineages =
             features.any(|feature| !feature.lineage.is_empty() && feature.lineage != feature.name);

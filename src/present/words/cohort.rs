@@ -16,10 +16,14 @@ impl fmt::Display for Reason {
             Self::NoNumber { column } => write!(out, "have no number for {column}"),
             Self::ByHand => write!(out, "were excluded by hand"),
             Self::NoReads => write!(out, "have no reads"),
-            Self::NoAmount { column } => write!(out, "have no positive {}", column.as_deref().unwrap_or("known abundance")),
+            Self::NoAmount { column } => {
+                write!(out, "have no positive {}", column.as_deref().unwrap_or("known abundance"))
+            }
             Self::LacksDenominator { feature } => write!(out, "lack the reference feature, {feature}"),
             Self::SubjectInOtherGroup => write!(out, "are from a subject kept in another group"),
-            Self::SubjectInOtherStratum => write!(out, "lie in another stratum than the rest of their subject"),
+            Self::SubjectInOtherStratum => {
+                write!(out, "lie in another stratum than the rest of their subject")
+            }
             Self::NoPartner { column } => write!(out, "have no partner by {column}"),
             Self::StratumOfOneGroup => write!(out, "are in a stratum with only one group"),
             Self::NotDrawn => write!(out, "were not drawn for their subject"),
@@ -54,10 +58,13 @@ fn note(notice: &Notice) -> Note {
             grouped(kept),
             counted(*samples, "sample")
         )),
-        Notice::GroupLost { group, reason } => Note::warning(format!("The group {group} was left out, since its last samples {reason}.")),
-        Notice::ContrastSkipped { contrast, refusal } => {
-            Note::warning(format!("{} was not compared with {}. {refusal}", contrast.test, contrast.reference))
+        Notice::GroupLost { group, reason } => {
+            Note::warning(format!("The group {group} was left out, since its last samples {reason}."))
         }
+        Notice::ContrastSkipped { contrast, refusal } => Note::warning(format!(
+            "{} was not compared with {}. {refusal}",
+            contrast.test, contrast.reference
+        )),
         Notice::Binned { column, edges } => {
             let edges: Vec<String> = edges.iter().map(|&edge| significant(edge, 4)).collect();
             Note::info(format!("{column} was cut into bins at {}.", edges.join(", ")))
@@ -66,14 +73,18 @@ fn note(notice: &Notice) -> Note {
             "One group has more samples a subject, so each subject gives {}, drawn by the seed.",
             counted(*samples, "sample")
         )),
-        Notice::LooksPaired(found) => Note::warning(format!("{} They were compared as unpaired.", found.finding())),
+        Notice::LooksPaired(found) => {
+            Note::warning(format!("{} They were compared as unpaired.", found.finding()))
+        }
     }
 }
 
 /// The sentences of a methods text on the cohort's notices. They name no sample or subject.
 pub fn statements(cohort: &Cohort) -> impl Iterator<Item = String> {
     cohort.notices.iter().filter_map(|notice| match notice {
-        Notice::Subset { conditions, .. } => Some(format!("Samples were restricted by {}.", subset(conditions))),
+        Notice::Subset { conditions, .. } => {
+            Some(format!("Samples were restricted by {}.", subset(conditions)))
+        }
         Notice::LooksPaired(_) => None,
         notice => Some(note(notice).text),
     })

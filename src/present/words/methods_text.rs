@@ -9,8 +9,10 @@ use crate::study::{Kind, Rank};
 use crate::text::{counted, grouped, percent, significant};
 
 const BH: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. J R Stat Soc B 57:289-300.";
-const HOLM: &str = "Holm S (1979). A simple sequentially rejective multiple test procedure. Scand J Stat 6:65-70.";
-const AITCHISON: &str = "Aitchison J (1982). The statistical analysis of compositional data. J R Stat Soc B 44:139-177.";
+const HOLM: &str =
+    "Holm S (1979). A simple sequentially rejective multiple test procedure. Scand J Stat 6:65-70.";
+const AITCHISON: &str =
+    "Aitchison J (1982). The statistical analysis of compositional data. J R Stat Soc B 44:139-177.";
 const BIAS: &str = "McLaren MR, Willis AD, Callahan BJ (2019). Consistent and correctable bias in metagenomic sequencing experiments. eLife 8:e46923.";
 
 /// Gives the paragraph, a blank line, and the references.
@@ -18,14 +20,23 @@ pub fn methods_text(analysis: &Analysis) -> String {
     let reports = || analysis.reports.iter();
     let first = &analysis.reports[0];
     let mut text = Paragraph::default();
-    text.say(format!("Differential abundance was analysed with hlebox {} (random seed {}).", env!("CARGO_PKG_VERSION"), first.spec.seed));
+    text.say(format!(
+        "Differential abundance was analysed with hlebox {} (random seed {}).",
+        env!("CARGO_PKG_VERSION"),
+        first.spec.seed
+    ));
     reports().for_each(|report| text.samples(report));
     text.features(analysis);
     reports().for_each(|report| text.values(report));
     reports().flat_map(|report| &report.account.statements).for_each(|statement| text.state(statement));
     text.rule(first);
 
-    let references: Vec<String> = text.references.iter().zip(1..).map(|(reference, number)| format!("[{number}] {reference}")).collect();
+    let references: Vec<String> = text
+        .references
+        .iter()
+        .zip(1..)
+        .map(|(reference, number)| format!("[{number}] {reference}"))
+        .collect();
     format!("{}\n\n{}\n", text.sentences.join(" "), references.join("\n"))
 }
 
@@ -38,7 +49,11 @@ struct Paragraph {
 /// Names a report's contrast, where the analysis has several.
 fn scope(report: &Report) -> String {
     let contrast = &report.prepared.contrast;
-    if report.contrasts > 1 { format!(" for {} against {}", contrast.test, contrast.reference) } else { String::new() }
+    if report.contrasts > 1 {
+        format!(" for {} against {}", contrast.test, contrast.reference)
+    } else {
+        String::new()
+    }
 }
 
 impl Paragraph {
@@ -67,8 +82,14 @@ impl Paragraph {
         let cohort = &report.prepared.cohort;
         cohort::statements(cohort).for_each(|sentence| self.say(sentence));
         let by_reason = cohort::left_out(cohort).into_iter();
-        let lost: Vec<String> = by_reason.map(|(reason, samples)| format!("that {reason} (n = {})", grouped(samples.len()))).collect();
-        let lost = if lost.is_empty() { String::new() } else { format!(", leaving out samples {}", lost.join(", and ")) };
+        let lost: Vec<String> = by_reason
+            .map(|(reason, samples)| format!("that {reason} (n = {})", grouped(samples.len())))
+            .collect();
+        let lost = if lost.is_empty() {
+            String::new()
+        } else {
+            format!(", leaving out samples {}", lost.join(", and "))
+        };
         self.say(format!("We compared {}{lost}.", report.design()));
 
         let scope = scope(report);
@@ -77,11 +98,23 @@ impl Paragraph {
             _ => "The read counts implied by the relative abundances",
         };
         self.say(match report.prepared.equalised {
-            Equalised::Rarefied { depth } => format!("{reads} were rarefied without replacement to {} reads a sample{scope}.", grouped(depth)),
-            Equalised::Thinned => format!("{reads} were rarefied, within each pair, to the depth of its shallower sample{scope}."),
-            Equalised::Floored { floor } => format!("To equalise depth{scope}, relative abundances below {} were set to zero.", percent(floor, 2)),
-            Equalised::NotNeeded => format!("Depth did not differ between the groups{scope} (rank test, p ≥ 0.1), and was not equalised."),
-            Equalised::Unequal => format!("Depth differed between the groups{scope} (rank test, p < 0.1), and was not equalised."),
+            Equalised::Rarefied { depth } => format!(
+                "{reads} were rarefied without replacement to {} reads a sample{scope}.",
+                grouped(depth)
+            ),
+            Equalised::Thinned => format!(
+                "{reads} were rarefied, within each pair, to the depth of its shallower sample{scope}."
+            ),
+            Equalised::Floored { floor } => format!(
+                "To equalise depth{scope}, relative abundances below {} were set to zero.",
+                percent(floor, 2)
+            ),
+            Equalised::NotNeeded => format!(
+                "Depth did not differ between the groups{scope} (rank test, p ≥ 0.1), and was not equalised."
+            ),
+            Equalised::Unequal => format!(
+                "Depth differed between the groups{scope} (rank test, p < 0.1), and was not equalised."
+            ),
             Equalised::NotAsked => "Depth was not equalised.".to_owned(),
         });
     }
@@ -94,18 +127,25 @@ impl Paragraph {
         let ranks = if ranks.is_empty() { String::new() } else { format!(" ({})", ranks.join(", ")) };
         let present = match first.is_signed() {
             true => String::new(),
-            false => format!(" present in at least {} of the samples", percent(preparation.min_prevalence, 3)),
+            false => {
+                format!(" present in at least {} of the samples", percent(preparation.min_prevalence, 3))
+            }
         };
         let unclassified = if preparation.drop_unclassified { ", excluding unclassified ones" } else { "" };
         let tested = |report: &Report| {
             let tested = report.findings.tested();
             match report.features().len() {
-                passed if passed > tested => format!("{} of the {}{}", grouped(tested), counted(passed, "feature"), scope(report)),
+                passed if passed > tested => {
+                    format!("{} of the {}{}", grouped(tested), counted(passed, "feature"), scope(report))
+                }
                 _ => format!("{}{}", counted(tested, "feature"), scope(report)),
             }
         };
         let each: Vec<String> = analysis.reports.iter().map(|report| tested(report)).collect();
-        self.say(format!("Features{ranks}{present} were kept{unclassified}, and we tested {}.", each.join("; ")));
+        self.say(format!(
+            "Features{ranks}{present} were kept{unclassified}, and we tested {}.",
+            each.join("; ")
+        ));
     }
 
     fn values(&mut self, report: &Report) {
@@ -125,7 +165,8 @@ impl Paragraph {
         match report.findings.rule {
             MarkerRule::Interval { .. } => {
                 let bh = self.cite(BH);
-                let shuffles = report.chance().map(|chance| format!("{} ", chance.shuffles)).unwrap_or_default();
+                let shuffles =
+                    report.chance().map(|chance| format!("{} ", chance.shuffles)).unwrap_or_default();
                 self.say(format!(
                     "A feature was a marker if its {} interval excluded zero. This rule does not control the false discovery rate, so we also counted the markers under {shuffles}permutations of the labels, and those that hold at a {} false discovery rate {bh}{}.",
                     report.level(),
@@ -139,7 +180,8 @@ impl Paragraph {
                     Adjustment::Bh => format!("a Benjamini-Hochberg adjusted p-value {}", self.cite(BH)),
                     Adjustment::Holm => format!("a Holm-adjusted p-value {}", self.cite(HOLM)),
                 };
-                let check = if report.checks_sensitivity() { " and passed the sensitivity check" } else { "" };
+                let check =
+                    if report.checks_sensitivity() { " and passed the sensitivity check" } else { "" };
                 self.say(format!("A marker had {p} of at most {}{check}.", significant(alpha, 3)));
             }
         }

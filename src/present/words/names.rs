@@ -67,7 +67,9 @@ impl fmt::Display for Flaw {
             Self::LevelAbsent => "it does not occur in this group",
             Self::ReferenceAbsent => "it does not occur in the reference group",
             Self::Dependent => "its samples cannot separate the terms of the model",
-            Self::NoVariation => "its values do not vary beyond what the model explains, so there is no error to test against",
+            Self::NoVariation => {
+                "its values do not vary beyond what the model explains, so there is no error to test against"
+            }
             Self::NoFit => "the model could not be fitted to its rank",
         })
     }
@@ -76,7 +78,8 @@ impl fmt::Display for Flaw {
 impl PreparedContrast {
     /// What the values are about, in words that follow "fold change in".
     pub fn quantity(&self) -> String {
-        let denominator = self.scale.denominator.as_ref().map(|feature| feature.short_name()).unwrap_or_default();
+        let denominator =
+            self.scale.denominator.as_ref().map(|feature| feature.short_name()).unwrap_or_default();
         let are_counts = self.table_kind == Kind::Counts;
         let quantity = match self.scale.scale {
             Scale::Tss if are_counts => "share of reads".into(),
@@ -84,7 +87,9 @@ impl PreparedContrast {
             Scale::None if are_counts => "read count".into(),
             Scale::None => "value as given".into(),
             Scale::Clr => "ratio to the geometric mean".into(),
-            Scale::Load => format!("measured load (share × {})", self.scale.amounts_column.as_deref().unwrap_or("load")),
+            Scale::Load => {
+                format!("measured load (share × {})", self.scale.amounts_column.as_deref().unwrap_or("load"))
+            }
             Scale::Reference if self.scale.has_amounts => format!("abundance by the spike-in {denominator}"),
             Scale::Reference | Scale::Alr => format!("ratio to {denominator}"),
         };
@@ -104,7 +109,8 @@ impl Contender {
         let info = self.spec(analysis).method().info();
         let level = self.confidence.or((!info.is_adjusted).then_some(analysis.confidence));
         let level = level.map(|level| percent(level, 8) + " ").unwrap_or_default();
-        let adjustment = self.adjustment.map(|adjustment| format!(", {}", adjustment.name())).unwrap_or_default();
+        let adjustment =
+            self.adjustment.map(|adjustment| format!(", {}", adjustment.name())).unwrap_or_default();
         format!("{level}{}{adjustment}", info.name)
     }
 }

@@ -89,7 +89,8 @@ impl Report {
 
     /// What the low and the high end of an effect's axis mean.
     pub fn axis_ends(&self, word: &str) -> [String; 2] {
-        [Direction::Reference, Direction::Test].map(|direction| format!("{word} in {}", self.group_name(direction)))
+        [Direction::Reference, Direction::Test]
+            .map(|direction| format!("{word} in {}", self.group_name(direction)))
     }
 
     /// Writes a value for reading, as a percentage where it is a share.
@@ -107,8 +108,12 @@ impl Report {
         let method = self.method_name();
         match self.findings.rule {
             MarkerRule::Interval { .. } => format!("{} {method}", self.level()),
-            MarkerRule::PValue { alpha, adjustment: Adjustment::None } => format!("{method}, unadjusted p ≤ {}", significant(alpha, 3)),
-            MarkerRule::PValue { alpha, adjustment } => format!("{method}, {} q ≤ {}", adjustment.name(), significant(alpha, 3)),
+            MarkerRule::PValue { alpha, adjustment: Adjustment::None } => {
+                format!("{method}, unadjusted p ≤ {}", significant(alpha, 3))
+            }
+            MarkerRule::PValue { alpha, adjustment } => {
+                format!("{method}, {} q ≤ {}", adjustment.name(), significant(alpha, 3))
+            }
         }
     }
 
@@ -117,7 +122,8 @@ impl Report {
         let markers = self.markers().count();
         let tested = self.findings.tested();
         let holding = self.markers().filter(|&feature| self.holds(feature)).count();
-        let verb = |count: usize, plural: &str| if count == 1 { format!("{plural}s") } else { plural.to_owned() };
+        let verb =
+            |count: usize, plural: &str| if count == 1 { format!("{plural}s") } else { plural.to_owned() };
         Headline {
             markers,
             tested,
@@ -130,7 +136,12 @@ impl Report {
                 self.rule_name()
             ),
             chance: self.chance_sentence(markers),
-            control: format!("{} {} at a {} false discovery rate.", grouped(holding), verb(holding, "hold"), percent(QUOTED_FDR, 2)),
+            control: format!(
+                "{} {} at a {} false discovery rate.",
+                grouped(holding),
+                verb(holding, "hold"),
+                percent(QUOTED_FDR, 2)
+            ),
             basis: format!("Compares {}, by {}.", self.design(), self.quantity()),
             cautions: self.cautions(),
             advice: self.prepared.imbalances.iter().map(advice).collect(),
@@ -158,7 +169,9 @@ impl Report {
         };
         match self.findings.rule.alpha() * at_risk as f64 {
             expected if expected < 0.95 => "If the model holds, fewer than 1 would by chance.".to_owned(),
-            expected => format!("If the model holds, up to about {} would by chance.", grouped(expected.round())),
+            expected => {
+                format!("If the model holds, up to about {} would by chance.", grouped(expected.round()))
+            }
         }
     }
 }

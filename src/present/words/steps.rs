@@ -38,14 +38,20 @@ impl Report {
         let by = self.spec.design.units.column().map(|name| format!(" by {name}")).unwrap_or_default();
         let mut text = match *layout {
             Layout::Pairs(pairs) => format!("{test} with {reference} within {}{by}", counted(pairs, "pair")),
-            Layout::Strata(_) => format!("{} of {test} with {} of {reference}{by}", counted(tests, self.unit()), grouped(references)),
+            Layout::Strata(_) => format!(
+                "{} of {test} with {} of {reference}{by}",
+                counted(tests, self.unit()),
+                grouped(references)
+            ),
         };
         let samples = counted(cohort.members.len(), "sample");
         if cohort.has_repeats() {
             text += &format!(" (means of {samples})");
         } else if cohort.grouping.groups.len() > 2 {
-            let subjects = if cohort.linking == Linking::Paired { ", with a term for each subject" } else { "" };
-            text += &format!(" (in one model of {samples} in {} groups{subjects})", cohort.grouping.groups.len());
+            let subjects =
+                if cohort.linking == Linking::Paired { ", with a term for each subject" } else { "" };
+            text +=
+                &format!(" (in one model of {samples} in {} groups{subjects})", cohort.grouping.groups.len());
         }
         match (layout, self.spec.design.covariates.join(" and ")) {
             (_, covariates) if covariates.is_empty() => text,
@@ -68,15 +74,26 @@ impl Report {
     }
 
     pub(super) fn cautions(&self) -> Vec<Note> {
-        let count = |test: &dyn Fn(usize) -> bool| (0..self.features().len()).filter(|&feature| test(feature)).count();
+        let count = |test: &dyn Fn(usize) -> bool| {
+            (0..self.features().len()).filter(|&feature| test(feature)).count()
+        };
         let mut cautions = Vec::from_iter(self.unreachable_level().map(Note::warning));
-        let mut warn_of = |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
+        let mut warn_of =
+            |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
 
         let flagged = count(&|feature| self.findings.features[feature].flaw.is_some());
         let features = counted(flagged, "feature");
-        warn_of(flagged, format!("Flagged, with no usable coefficient: {features}. Most often a group lacks the feature altogether."));
+        warn_of(
+            flagged,
+            format!(
+                "Flagged, with no usable coefficient: {features}. Most often a group lacks the feature altogether."
+            ),
+        );
         let fragile = count(&|feature| self.is_fragile(feature));
-        warn_of(fragile, format!("{} more reached the level but failed the sensitivity check.", grouped(fragile)));
+        warn_of(
+            fragile,
+            format!("{} more reached the level but failed the sensitivity check.", grouped(fragile)),
+        );
         let lacking = self.prepared.scale.lacking_denominator.len();
         warn_of(lacking, format!("{} of the samples {LACKS_DENOMINATOR}.", grouped(lacking)));
         let lost = self.prepared.cohort.exclusions.len();
@@ -87,7 +104,10 @@ impl Report {
         if only_presence > 0 {
             let verb = if only_presence == 1 { "differs" } else { "differ" };
             let rate = percent(QUOTED_FDR, 2);
-            cautions.push(Note::info(format!("{} more {verb} only in presence ({rate} false discovery rate).", grouped(only_presence))));
+            cautions.push(Note::info(format!(
+                "{} more {verb} only in presence ({rate} false discovery rate).",
+                grouped(only_presence)
+            )));
         }
         cautions
     }
@@ -104,16 +124,26 @@ impl Report {
             Equalised::Unequal if self.prepared.is_raw => Note::warning(
                 "Depth differs between the groups. The model takes raw counts, so check its rarer markers with the HLE-CI.",
             ),
-            Equalised::Unequal => Note::warning("Depth differs between the groups and was not equalised, which can make false markers."),
-            Equalised::Rarefied { depth } if self.prepared.table_kind != Kind::Counts => Note::warning(format!(
-                "The reads behind the shares were worked out and rarefied to {} a sample, to equalise depth.",
+            Equalised::Unequal => Note::warning(
+                "Depth differs between the groups and was not equalised, which can make false markers.",
+            ),
+            Equalised::Rarefied { depth } if self.prepared.table_kind != Kind::Counts => {
+                Note::warning(format!(
+                    "The reads behind the shares were worked out and rarefied to {} a sample, to equalise depth.",
+                    grouped(depth)
+                ))
+            }
+            Equalised::Rarefied { depth } => Note::warning(format!(
+                "Counts were rarefied to {} reads a sample, to equalise depth.",
                 grouped(depth)
             )),
-            Equalised::Rarefied { depth } => {
-                Note::warning(format!("Counts were rarefied to {} reads a sample, to equalise depth.", grouped(depth)))
+            Equalised::Thinned => {
+                Note::warning("Each pair was rarefied to its shallower sample, to equalise depth.")
             }
-            Equalised::Thinned => Note::warning("Each pair was rarefied to its shallower sample, to equalise depth."),
-            Equalised::Floored { floor } => Note::warning(format!("Values below {} were set to zero, to equalise depth.", percent(floor, 2))),
+            Equalised::Floored { floor } => Note::warning(format!(
+                "Values below {} were set to zero, to equalise depth.",
+                percent(floor, 2)
+            )),
         })
     }
 
@@ -122,11 +152,16 @@ impl Report {
         let reference = match denominator {
             _ if !scale.is_log_ratio() => return None,
             Some(denominator) => denominator.name.clone(),
-            None if self.counts_by_rank().len() > 1 => "the geometric mean of the tested features of the same rank".to_owned(),
+            None if self.counts_by_rank().len() > 1 => {
+                "the geometric mean of the tested features of the same rank".to_owned()
+            }
             None => "the geometric mean of the tested features".to_owned(),
         };
         Some(if *offset > 0.0 {
-            format!("Values are log₂ ratios to {reference}, after adding {} to each.", significant(*offset, 3))
+            format!(
+                "Values are log₂ ratios to {reference}, after adding {} to each.",
+                significant(*offset, 3)
+            )
         } else {
             format!("Values are log₂ ratios to {reference}. There are no zeros, so nothing was added.")
         })
@@ -146,7 +181,9 @@ impl Report {
             steps.push(Note::warning(format!("Left out samples that {reason}: {}.", samples.join(", "))));
         }
         let lacking = &self.prepared.scale.lacking_denominator;
-        steps.extend((!lacking.is_empty()).then(|| Note::warning(format!("Kept samples that {LACKS_DENOMINATOR}: {}.", lacking.join(", ")))));
+        steps.extend((!lacking.is_empty()).then(|| {
+            Note::warning(format!("Kept samples that {LACKS_DENOMINATOR}: {}.", lacking.join(", ")))
+        }));
         steps.extend(self.filter_notes());
         steps.extend(self.notes().filter(|note| !note.warning));
         steps.extend(self.chance_note(markers));
@@ -155,17 +192,27 @@ impl Report {
 
     fn filter_notes(&self) -> Vec<Note> {
         let filtered = &self.prepared.features.filtered;
-        let count = |is_reason: fn(Filtered) -> bool| filtered.iter().filter(|(_, reason)| is_reason(*reason)).count();
-        let absent: Vec<String> =
-            filtered.iter().filter(|(_, reason)| *reason == Filtered::Rare(0)).map(|(feature, _)| feature.short_name()).collect();
+        let count = |is_reason: fn(Filtered) -> bool| {
+            filtered.iter().filter(|(_, reason)| is_reason(*reason)).count()
+        };
+        let absent: Vec<String> = filtered
+            .iter()
+            .filter(|(_, reason)| *reason == Filtered::Rare(0))
+            .map(|(feature, _)| feature.short_name())
+            .collect();
         let least = percent(self.spec.preparation.min_prevalence, 3);
         let reasons = [
             (absent.len(), format!("absent from every compared sample ({})", some_of(&absent))),
-            (count(|reason| matches!(reason, Filtered::Rare(1..))), format!("present in under {least} of samples")),
+            (
+                count(|reason| matches!(reason, Filtered::Rare(1..))),
+                format!("present in under {least} of samples"),
+            ),
             (count(|reason| reason == Filtered::Unclassified), "unclassified".to_owned()),
             (count(|reason| reason == Filtered::Remainder), "unmapped or unintegrated".to_owned()),
         ];
-        let note = |(count, why): (usize, String)| Note::info(format!("Not tested: {} {why}.", counted(count, "feature")));
+        let note = |(count, why): (usize, String)| {
+            Note::info(format!("Not tested: {} {why}.", counted(count, "feature")))
+        };
         reasons.into_iter().filter(|(count, _)| *count > 0).map(note).collect()
     }
 
@@ -173,7 +220,10 @@ impl Report {
         let chance = self.chance()?;
         let share = match markers {
             0 => String::new(),
-            _ => format!(", so about {} of the markers may be false", percent((chance.mean / markers as f64).min(1.0), 2)),
+            _ => format!(
+                ", so about {} of the markers may be false",
+                percent((chance.mean / markers as f64).min(1.0), 2)
+            ),
         };
         Some(Note::info(format!(
             "Shuffled labels give {} markers on average (95th percentile {}, seed {}){share}.",

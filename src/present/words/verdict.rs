@@ -12,7 +12,9 @@ impl Report {
     pub fn verdict(&self, feature: usize) -> String {
         let finding = &self.findings.features[feature];
         match (finding.flaw, self.findings.rule, finding.shift) {
-            (Some(flaw), ..) => format!("Not a marker: {} has no usable coefficient, since {flaw}.", self.method_name()),
+            (Some(flaw), ..) => {
+                format!("Not a marker: {} has no usable coefficient, since {flaw}.", self.method_name())
+            }
             (None, MarkerRule::Interval { .. }, Some(shift)) => self.verdict_by_interval(feature, shift),
             _ => self.verdict_by_p_value(feature),
         }
@@ -21,7 +23,8 @@ impl Report {
     fn verdict_by_interval(&self, feature: usize, shift: Interval) -> String {
         let low = self.show_value(shift.low);
         let high = self.show_value(shift.high).replace('%', " percentage points");
-        let interval = format!("The {} interval of the shift, {} to {high},", self.level(), low.trim_end_matches('%'));
+        let interval =
+            format!("The {} interval of the shift, {} to {high},", self.level(), low.trim_end_matches('%'));
         let Some(direction) = self.direction(feature) else {
             return self.why_interval_fails(feature, shift, &interval) + &self.presence_remark(feature);
         };
@@ -40,7 +43,12 @@ impl Report {
         )
     }
 
-    fn why_interval_fails(&self, feature: usize, Interval { low, high, .. }: Interval, interval: &str) -> String {
+    fn why_interval_fails(
+        &self,
+        feature: usize,
+        Interval { low, high, .. }: Interval,
+        interval: &str,
+    ) -> String {
         if !self.prepared.layout.rule(self.spec.confidence).is_bounded() {
             format!("Not a marker: these groups are too small for a {} interval.", self.level())
         } else if low == 0.0 && high == 0.0 && self.prevalence[feature].iter().all(|&share| share <= 0.5) {
@@ -56,7 +64,10 @@ impl Report {
         let [test, reference] = self.prevalence[feature];
         match self.findings.test(Test::Presence.id()).and_then(|presence| presence.name) {
             Some(name) if self.differs_only_in_presence(feature) => {
-                format!(" It is detected more often in {}, though ({name}).", self.group_name(Direction::of(test - reference)))
+                format!(
+                    " It is detected more often in {}, though ({name}).",
+                    self.group_name(Direction::of(test - reference))
+                )
             }
             _ => String::new(),
         }
@@ -73,9 +84,13 @@ impl Report {
             self.group_name(self.findings.features[feature].leaning)
         );
         match self.direction(feature) {
-            Some(_) if self.checks_sensitivity() => format!("A marker by {method}: {finding}, whatever is done with its zeros."),
+            Some(_) if self.checks_sensitivity() => {
+                format!("A marker by {method}: {finding}, whatever is done with its zeros.")
+            }
             Some(_) => format!("A marker by {method}: {finding}."),
-            None if self.is_fragile(feature) => format!("Not a marker. By {method} {finding}, but that fails the sensitivity check."),
+            None if self.is_fragile(feature) => {
+                format!("Not a marker. By {method} {finding}, but that fails the sensitivity check.")
+            }
             None => format!("Not a marker by {method} ({q})."),
         }
     }
@@ -84,7 +99,10 @@ impl Report {
         let point = self.tipping_point(feature)?;
         let group = self.group_name(self.direction(feature)?);
         Some(if point.is_finite() {
-            format!("It holds unless total load or mean efficiency is more than {} times lower in {group}.", significant(point, 3))
+            format!(
+                "It holds unless total load or mean efficiency is more than {} times lower in {group}.",
+                significant(point, 3)
+            )
         } else {
             "No difference in total load or mean efficiency could erase it.".to_owned()
         })
@@ -94,7 +112,10 @@ impl Report {
     pub fn survivors_sentence(&self, factor: f64) -> Option<String> {
         self.markers().next().filter(|_| self.has_tipping_points())?;
         let surviving = grouped(self.markers().filter(|&feature| self.survives(feature, factor)).count());
-        Some(format!("{surviving} of the markers survive a {}-fold difference in total load or mean efficiency.", significant(factor, 3)))
+        Some(format!(
+            "{surviving} of the markers survive a {}-fold difference in total load or mean efficiency.",
+            significant(factor, 3)
+        ))
     }
 
     pub fn why_filtered(&self, reason: Filtered) -> String {
@@ -107,7 +128,9 @@ impl Report {
             ),
             Filtered::Unclassified => "Taken by the filter on unclassified features.".to_owned(),
             Filtered::Denominator => "It is the reference that the others are divided by.".to_owned(),
-            Filtered::Remainder => "Reads with no known function count in the total but are not tested.".to_owned(),
+            Filtered::Remainder => {
+                "Reads with no known function count in the total but are not tested.".to_owned()
+            }
         }
     }
 }

@@ -35,7 +35,9 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
                 summary = format!("shift {estimate} ({low} to {high})");
             }
         }
-        let group = |(group, label): (usize, &String)| BoxGroup::new(label, Ink::Series(group), &index.means(&community.units_of(group)));
+        let group = |(group, label): (usize, &String)| {
+            BoxGroup::new(label, Ink::Series(group), &index.means(&community.units_of(group)))
+        };
         let groups = community.groups().iter().enumerate().map(group).collect();
         boxes.push(BoxCell { title: (*name).to_owned(), summary, groups, feature: None });
     }
@@ -48,7 +50,8 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
     super::add_notes(&mut exhibit, community);
     exhibit.notes.extend(note);
 
-    let paired = community.groups().len() == 2 && community.contrasts.iter().all(|only| only.layout.is_paired());
+    let paired =
+        community.groups().len() == 2 && community.contrasts.iter().all(|only| only.layout.is_paired());
     let quantity = format!("diversity at the rank “{}”, with {level} intervals", community.rank.name());
     let description = format!("HLE-box plots of each index of diversity. {}", exhibit.lead);
     exhibit.add_figure(

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cells;
+use crate::design::{Refusal, column};
 use crate::diversity::permutation::{self, PERMUTATIONS, TESTS, TestOutcome};
 use crate::diversity::{Metric, Ordination, Phylogeny};
-use crate::present::exhibits::Exhibit;
-use crate::present::tables::Sheet;
 use crate::numeric::Sorted;
-use crate::text::{percent, significant};
-use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
-use crate::design::{Refusal, column};
 use crate::prepare::Community;
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::Sheet;
 use crate::study::{Column, Note, Study};
+use crate::text::{percent, significant};
 
 const MOST_COLOURS: usize = 11;
 const NO_VALUE: &str = "No value";
@@ -105,7 +105,9 @@ impl Beta {
                 }
                 colours(&column, &community)
             }
-            None => (community.groups().to_vec(), community.samples.iter().map(|sample| sample.group).collect()),
+            None => {
+                (community.groups().to_vec(), community.samples.iter().map(|sample| sample.group).collect())
+            }
         };
         Ok(Self { community, phylogeny, metrics, colours, notes: note.into_iter().collect(), seed })
     }
@@ -120,7 +122,12 @@ impl Beta {
         let squares = self.metrics[piece / 2].distances(community, self.phylogeny.as_ref()).squared();
         match piece % 2 {
             0 => BetaPiece::Ordination(Ordination::new(&squares)),
-            _ => BetaPiece::Tests(permutation::test(&squares, &community.samples, community.groups().len(), self.seed)),
+            _ => BetaPiece::Tests(permutation::test(
+                &squares,
+                &community.samples,
+                community.groups().len(),
+                self.seed,
+            )),
         }
     }
 
@@ -143,7 +150,9 @@ impl Beta {
             } else {
                 leads.push(format!("{name}: permuting the labels."));
             }
-            let Some(BetaPiece::Ordination(Ordination { axes: [first, second], shares })) = &pieces[0] else { continue };
+            let Some(BetaPiece::Ordination(Ordination { axes: [first, second], shares })) = &pieces[0] else {
+                continue;
+            };
             if shares[2] < -0.01 {
                 exhibit.notes.push(Note::info(format!(
                     "{name} distances do not fit a flat space exactly: the lowest eigenvalue is {} of the sum of all. The axes' shares are of that sum.",

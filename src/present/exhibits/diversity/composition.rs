@@ -2,13 +2,13 @@
 
 use crate::analysis::Spec;
 use crate::cells;
-use crate::present::exhibits::Exhibit;
-use crate::present::tables::{Cell, Sheet};
-use crate::text::{percent, some_of};
-use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::design::Refusal;
 use crate::prepare::{Calibrated, Rarefy};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
+use crate::present::tables::{Cell, Sheet};
 use crate::study::{Rank, Study};
+use crate::text::{percent, some_of};
 
 const MOST_TAXA: usize = 11;
 const MOST_LISTED: usize = 2000;

@@ -9,14 +9,14 @@ pub use self::alpha::alpha;
 pub use self::beta::{Beta, BetaPiece};
 pub use self::composition::composition;
 pub use self::separability::{HeldOut, Separability};
-use crate::diversity::{MOST_SAMPLES, Phylogeny};
-use crate::present::tables::{Cell, Sheet};
-use crate::text::{counted, grouped, percent, some_of};
 use super::Exhibit;
 use crate::design::Refusal;
+use crate::diversity::{MOST_SAMPLES, Phylogeny};
 use crate::prepare::{Calibrated, Community};
+use crate::present::tables::{Cell, Sheet};
 use crate::present::words::cohort;
 use crate::study::{Kind, Note, Study};
+use crate::text::{counted, grouped, percent, some_of};
 
 /// Every part's first sheet has these columns, so that the command line can print them as one.
 fn tests(rows: impl IntoIterator<Item = Vec<Cell>>) -> Sheet {
@@ -25,11 +25,7 @@ fn tests(rows: impl IntoIterator<Item = Vec<Cell>>) -> Sheet {
 
 fn check_size(community: &Community) -> Result<(), Refusal> {
     let samples = community.samples.len();
-    if samples > MOST_SAMPLES {
-        Err(Refusal::TooManySamples { samples, most: MOST_SAMPLES })
-    } else {
-        Ok(())
-    }
+    if samples > MOST_SAMPLES { Err(Refusal::TooManySamples { samples, most: MOST_SAMPLES }) } else { Ok(()) }
 }
 
 /// The study's tree over the community's features, and what it lacks.
@@ -59,14 +55,24 @@ fn phylogeny(study: &Study, community: &Community) -> (Option<Phylogeny>, Option
 fn add_notes(exhibit: &mut Exhibit, community: &Community) {
     let notes = &mut exhibit.notes;
     notes.push(match community.depth {
-        Some(depth) => Note::info(format!("Counts are rarefied to {} reads a sample, and no feature is filtered.", grouped(depth))),
-        None if community.kind == Kind::Counts => Note::warning("Counts are not rarefied, so a deeper sample looks richer."),
-        None => Note::warning("The table holds no counts, so it cannot be rarefied: a deeper sample may look richer."),
+        Some(depth) => Note::info(format!(
+            "Counts are rarefied to {} reads a sample, and no feature is filtered.",
+            grouped(depth)
+        )),
+        None if community.kind == Kind::Counts => {
+            Note::warning("Counts are not rarefied, so a deeper sample looks richer.")
+        }
+        None => Note::warning(
+            "The table holds no counts, so it cannot be rarefied: a deeper sample may look richer.",
+        ),
     });
     notes.extend(community.calibrated.map(Calibrated::note));
     notes.extend(cohort::notes(&community.cohort));
     for (reason, samples) in cohort::left_out(&community.cohort) {
-        notes.push(Note::warning(format!("Left out, as they {reason}: {}.", counted(samples.len(), "sample"))));
+        notes.push(Note::warning(format!(
+            "Left out, as they {reason}: {}.",
+            counted(samples.len(), "sample")
+        )));
         exhibit.named_samples.push(Note::info(format!("The samples that {reason}: {}.", some_of(&samples))));
     }
 }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cells;
+use crate::design::Refusal;
 use crate::diversity::aitchison;
 use crate::diversity::separability::{Classifier, roc};
-use crate::present::exhibits::Exhibit;
-use crate::text::{significant, some_of};
-use crate::present::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
-use crate::design::Refusal;
 use crate::prepare::{Community, CommunityContrast};
+use crate::present::exhibits::Exhibit;
+use crate::present::plot::{Dot, Guide, Ink, Ruler, Series, Style, Xy};
 use crate::study::Note;
+use crate::text::{significant, some_of};
 
 /// Pieces for each contrast.
 const PARTS: usize = 4;
@@ -40,7 +40,8 @@ impl Separability {
     }
 
     pub fn run(&self, piece: usize) -> Vec<HeldOut> {
-        let (community, CommunityContrast { layout, units, .. }) = (&self.0, &self.0.contrasts[piece / PARTS]);
+        let (community, CommunityContrast { layout, units, .. }) =
+            (&self.0, &self.0.contrasts[piece / PARTS]);
         let members = units
             .iter()
             .enumerate()
