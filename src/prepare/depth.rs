@@ -5,12 +5,36 @@ use serde::{Deserialize, Serialize};
 
 use super::composition::Composition;
 use super::relative::{self, Shares};
-use super::{Preparer, Rarefy, rarefy};
+use super::{Preparer, rarefy};
 use crate::design::{Cohort, Member, Reason, Refusal, differs};
 use crate::numeric::Sorted;
 use crate::numeric::random::{Purpose, stream};
 use crate::stats::{Groups, Layout};
-use crate::study::{Kind, Sparse};
+use crate::study::{Kind, Sparse, Study};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Rarefy {
+    /// Depth is equalised only if it differs between the groups.
+    Auto,
+    /// As `Auto`, but every sample is brought to one depth, and those below it are left out.
+    Common,
+    None,
+    Depth(f64),
+}
+
+/// Leaves out the libraries that have too few reads to stand for their samples.
+pub(super) fn drop_failed_libraries(
+    study: &Study,
+    cohort: &mut Cohort,
+    depths: &[f64],
+    min_reads: Option<u32>,
+) -> Result<(), Refusal> {
+    let depth = f64::from(min_reads.unwrap_or(0));
+    cohort
+        .retain(study, Reason::TooShallow { depth }, |member| depth == 0.0 || depths[member.sample] >= depth)
+}
 
 /// What was done about depth.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

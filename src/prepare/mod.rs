@@ -20,9 +20,9 @@ use serde::{Deserialize, Serialize};
 pub use self::calibration::Calibrated;
 pub use self::community::{Community, CommunityContrast, Sample};
 pub use self::counts::CohortCounts;
-pub use self::depth::Equalised;
+pub use self::depth::{Equalised, Rarefy};
 pub use self::filter::{Feature, Features, Filtered, ranks};
-pub use self::preparation::{Preparation, Rarefy, Scale};
+pub use self::preparation::{Preparation, Scale};
 use self::scaling::Scaling;
 pub use self::scaling::{AppliedScale, denominators};
 pub use self::values::{LogRatio, Values};
@@ -141,6 +141,7 @@ impl<'a> Preparer<'a> {
         let scaling = Scaling::new(study, preparation, &ranks)?;
         let depths = study.depths_among(&ranks);
         cohort.retain(study, Reason::NoReads, |member| scaling.is_signed || depths[member.sample] > 0.0)?;
+        depth::drop_failed_libraries(study, &mut cohort, &depths, preparation.min_reads)?;
         scaling.admit(study, &mut cohort)?;
         Ok(Self { study, design, preparation, seed, ranks, scaling, depths, cohort })
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Rarefy;
 use crate::study::Rank;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,8 @@ pub struct Preparation {
     pub rank: Option<Rank>,
     /// Whether a model fits stacked ranks as one table, though that counts each read once for each rank.
     pub joint_ranks: bool,
+    /// A sample with fewer reads is left out. By default, one is left out if it is far below the study's others.
+    pub min_reads: Option<u32>,
     pub rarefy: Rarefy,
     /// The least share of the compared samples that a tested feature is present in.
     pub min_prevalence: f64,
@@ -26,16 +29,6 @@ pub struct Preparation {
     pub load: Option<String>,
     /// Whether values are divided by their efficiencies, if the study has any.
     pub calibrate: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum Rarefy {
-    /// Depth is equalised only if it differs between the groups.
-    Auto,
-    None,
-    Depth(f64),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +71,7 @@ impl Default for Preparation {
         Self {
             rank: None,
             joint_ranks: false,
+            min_reads: None,
             rarefy: Rarefy::Auto,
             min_prevalence: 0.1,
             drop_unclassified: false,

@@ -112,7 +112,8 @@ impl Spec {
             ("seed", word(seed)),
         ];
         analysis.push(match recipe.rarefy {
-            Rarefy::Auto => ("rarefy", word("auto")),
+            // Format 1 brought all samples to one depth where the groups differed in it.
+            Rarefy::Auto => ("rarefy", word("common")),
             Rarefy::None => ("rarefy", word("none")),
             Rarefy::Depth(depth) => ("rarefy", word(depth)),
         });

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::Settings;
+use super::{Settings, depth};
 use crate::design::Units;
 use crate::methods::{self, METHODS};
-use crate::prepare::{Rarefy, Scale};
+use crate::prepare::Scale;
 use crate::setting::{Form, Setting, parse_flag, value_of, word, word_of};
 use crate::stats::adjust::Adjustment;
 use crate::study::{Rank, numbers};
@@ -280,7 +280,8 @@ fn is_on_scale(settings: &Settings, test: fn(Scale) -> bool) -> bool {
 fn values() -> Vec<Entry> {
     let is_scaled = |own: &Settings| own.spec.takes_scaled_values();
     vec![
-        rarefy().only_if(is_scaled),
+        depth::min_reads(),
+        depth::rarefy().only_if(is_scaled),
         // A denominator or a load that no scale used would be ignored, so each implies its scale.
         Entry::name(
             "denominator",
@@ -324,27 +325,6 @@ fn values() -> Vec<Entry> {
         .only_if(is_scaled),
         Entry::number("seed", "The seed of every random draw", 0..=u32::MAX, |own| &mut own.spec.seed),
     ]
-}
-
-fn rarefy() -> Entry {
-    const RULES: [(Rarefy, &str, &str); 2] = [(Rarefy::Auto, "auto", ""), (Rarefy::None, "none", "")];
-    let show = |rarefy: &Rarefy| match *rarefy {
-        Rarefy::Depth(depth) => word(depth),
-        rule => word_of(&RULES, rule),
-    };
-    let parse = |words: &[String]| match words.first().map(|word| word.parse::<f64>()) {
-        Some(Ok(depth)) if depth >= 1.0 && depth.fract() == 0.0 => Ok(Rarefy::Depth(depth)),
-        _ => value_of(&RULES, words).map_err(|rules| format!("{rules}, or a whole number of reads")),
-    };
-    let help = "Equalise depth: when it differs between the groups, never, or to a number of reads";
-    Entry::of_field(
-        "rarefy",
-        help,
-        Form::Text("auto|none|DEPTH"),
-        |own| &mut own.spec.preparation.rarefy,
-        show,
-        parse,
-    )
 }
 
 /// A spike-in is an amount or the name of a column, so only text that is a number is judged here.

@@ -6,6 +6,7 @@
 mod analysis;
 mod command;
 mod controls;
+mod depth;
 mod views;
 
 use serde::{Deserialize, Serialize};
@@ -60,6 +61,7 @@ impl Spec {
         self.preparation = Preparation {
             rank: None,
             joint_ranks: true,
+            min_reads: Some(0),
             rarefy: Rarefy::None,
             min_prevalence: 0.5,
             drop_unclassified: true,

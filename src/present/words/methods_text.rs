@@ -3,9 +3,8 @@
 use super::cohort;
 use crate::analysis::{Analysis, QUOTED_FDR, Report};
 use crate::methods::{MarkerRule, Statement};
-use crate::prepare::Equalised;
 use crate::stats::adjust::Adjustment;
-use crate::study::{Kind, Rank};
+use crate::study::Rank;
 use crate::text::{counted, grouped, percent, significant};
 
 const BH: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. J R Stat Soc B 57:289-300.";
@@ -91,32 +90,7 @@ impl Paragraph {
             format!(", leaving out samples {}", lost.join(", and "))
         };
         self.say(format!("We compared {}{lost}.", report.design()));
-
-        let scope = scope(report);
-        let reads = match report.prepared.table_kind {
-            Kind::Counts => "Counts",
-            _ => "The read counts implied by the relative abundances",
-        };
-        self.say(match report.prepared.equalised {
-            Equalised::Rarefied { depth } => format!(
-                "{reads} were rarefied without replacement to {} reads a sample{scope}.",
-                grouped(depth)
-            ),
-            Equalised::Thinned => format!(
-                "{reads} were rarefied, within each pair, to the depth of its shallower sample{scope}."
-            ),
-            Equalised::Floored { floor } => format!(
-                "To equalise depth{scope}, relative abundances below {} were set to zero.",
-                percent(floor, 2)
-            ),
-            Equalised::NotNeeded => format!(
-                "Depth did not differ between the groups{scope} (rank test, p ≥ 0.1), and was not equalised."
-            ),
-            Equalised::Unequal => format!(
-                "Depth differed between the groups{scope} (rank test, p < 0.1), and was not equalised."
-            ),
-            Equalised::NotAsked => "Depth was not equalised.".to_owned(),
-        });
+        self.say(report.depth_statement(&scope(report)));
     }
 
     fn features(&mut self, analysis: &Analysis) {

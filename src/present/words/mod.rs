@@ -1,6 +1,7 @@
 //! Results in plain words. Each sentence is written from the typed result, so it cannot disagree with it.
 
 pub mod cohort;
+mod depth;
 mod methods_text;
 mod names;
 mod question;

@@ -4,10 +4,10 @@ use super::cohort;
 use crate::analysis::{QUOTED_FDR, Report};
 use crate::design::Linking;
 use crate::methods::MarkerRule;
-use crate::prepare::{AppliedScale, Calibrated, Equalised, Filtered};
+use crate::prepare::{AppliedScale, Calibrated, Filtered};
 use crate::stats::Layout;
 use crate::stats::hodges_lehmann::samples_needed;
-use crate::study::{Kind, Note};
+use crate::study::Note;
 use crate::text::{counted, grouped, percent, significant, some_of};
 
 const LACKS_DENOMINATOR: &str = "lack the reference feature, for which the offset stands in";
@@ -115,36 +115,6 @@ impl Report {
     fn unreachable_level(&self) -> Option<String> {
         let MarkerRule::Interval { confidence } = self.findings.rule else { return None };
         unreachable_level(&self.prepared.layout, confidence, self.unit())
-    }
-
-    fn depth_note(&self) -> Option<Note> {
-        Some(match self.prepared.equalised {
-            Equalised::NotAsked => return None,
-            Equalised::NotNeeded => Note::info("Depth is alike in both groups, so it was not equalised."),
-            Equalised::Unequal if self.prepared.is_raw => Note::warning(
-                "Depth differs between the groups. The model takes raw counts, so check its rarer markers with the HLE-CI.",
-            ),
-            Equalised::Unequal => Note::warning(
-                "Depth differs between the groups and was not equalised, which can make false markers.",
-            ),
-            Equalised::Rarefied { depth } if self.prepared.table_kind != Kind::Counts => {
-                Note::warning(format!(
-                    "The reads behind the shares were worked out and rarefied to {} a sample, to equalise depth.",
-                    grouped(depth)
-                ))
-            }
-            Equalised::Rarefied { depth } => Note::warning(format!(
-                "Counts were rarefied to {} reads a sample, to equalise depth.",
-                grouped(depth)
-            )),
-            Equalised::Thinned => {
-                Note::warning("Each pair was rarefied to its shallower sample, to equalise depth.")
-            }
-            Equalised::Floored { floor } => Note::warning(format!(
-                "Values below {} were set to zero, to equalise depth.",
-                percent(floor, 2)
-            )),
-        })
     }
 
     pub(super) fn log_ratio_sentence(&self) -> Option<String> {
