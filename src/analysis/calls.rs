@@ -47,8 +47,10 @@ impl Calls {
             let entry = self.features.entry((feature.rank, feature.name.clone()));
             let called =
                 entry.or_insert_with(|| CalledFeature { feature: feature.clone(), calls: Vec::new() });
-            let call =
-                Call { effect: finding.effect().estimate, direction: findings.direction_by(rule, index) };
+            let call = Call {
+                effect: if rule.is_shuffled() { findings.effect(index) } else { finding.effect() }.estimate,
+                direction: findings.direction_by(rule, index),
+            };
             called.calls.resize(self.analyses, None);
             called.calls.push(finding.is_tested().then_some(call));
         }

@@ -17,12 +17,14 @@ pub struct Contender {
 
 impl Contender {
     /// The rules that each method offers for comparison.
-    pub fn usual() -> Vec<Self> {
+    pub fn usual(analysis: &Spec) -> Vec<Self> {
         let mut contenders = Vec::new();
-        for info in METHODS.iter().map(|method| method.info()) {
+        for method in METHODS {
+            let info = method.info();
+            let own_rule = method.rule_label(&analysis.options).map(|_| &(None, None));
             let contender =
                 |&(confidence, adjustment)| Self { method: info.id.to_owned(), confidence, adjustment };
-            contenders.extend(info.usual_rules.iter().map(contender));
+            contenders.extend(own_rule.into_iter().chain(info.usual_rules).map(contender));
         }
         contenders
     }

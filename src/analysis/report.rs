@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::rediscovery::Rates;
 use super::{Chance, Contender, Spec};
-use crate::methods::{Account, Findings};
+use crate::methods::{Account, Aspect, Findings, MarkerRule};
 use crate::numeric::Sorted;
 use crate::prepare::{Feature, PreparedContrast, Scale, Values};
 use crate::stats::adjust::Adjustment;
@@ -18,6 +18,11 @@ use crate::study::Rank;
 
 /// The false discovery rate that is quoted beside a count of markers.
 pub const QUOTED_FDR: f64 = 0.05;
+/// With fewer subjects than this in a group, a study finds only very large changes, and is given its leads.
+const SMALL_GROUP: usize = 10;
+const MOST_LEADS: usize = 10;
+/// A lead's p-value is at most this, unless the study is too small to reach it.
+const LEAD_P: f64 = 0.05;
 
 /// A feature goes by its place among the tested features, here and in the findings.
 #[derive(Debug)]
@@ -38,6 +43,7 @@ pub struct Report {
     values: Vec<Arc<Values>>,
     follow_up: OnceLock<FollowUp>,
     effect_reach: OnceLock<f64>,
+    leads: OnceLock<Vec<usize>>,
 }
 
 /// What takes longer than the findings, and so comes after the first chart.
@@ -65,9 +71,9 @@ impl Report {
         counts_chance: bool,
     ) -> Self {
         let sizes = prepared.layout.sizes();
-        let share = |count: usize, group: usize| match prepared.scale.kind {
+        let share = |count: f64, group: usize| match prepared.scale.kind {
             ValueKind::Signed => f64::NAN,
-            _ => count as f64 / sizes[group] as f64,
+            _ => count / sizes[group] as f64,
         };
         let detections = values.iter().flat_map(|values| values.detections(sizes[0]));
         Self {
@@ -75,6 +81,7 @@ impl Report {
             rediscovered: Mutex::default(),
             follow_up: OnceLock::new(),
             effect_reach: OnceLock::new(),
+            leads: OnceLock::new(),
             spec,
             prepared,
             findings,
@@ -131,7 +138,7 @@ impl Report {
 
     /// The effect that charts draw.
     pub fn effect(&self, feature: usize) -> Interval {
-        self.findings.features[feature].effect()
+        self.findings.effect(feature)
     }
 
     /// Only shares and plain amounts have tipping points. Ratios, models and measured loads do not depend on the total.
@@ -143,21 +150,83 @@ impl Report {
 
     /// The factor by which total load or mean efficiency would have to differ, against a marker, to erase it.
     pub fn tipping_point(&self, feature: usize) -> Option<f64> {
-        let is_marker = self.has_tipping_points() && self.direction(feature).is_some();
-        is_marker.then(|| self.effect(feature).tipping_point().unwrap_or(1.0))
+        let is_in_abundance =
+            self.has_tipping_points() && self.findings.aspect(feature) == Some(Aspect::Abundance);
+        is_in_abundance.then(|| self.effect(feature).tipping_point().unwrap_or(1.0))
     }
 
     pub fn survives(&self, feature: usize, factor: f64) -> bool {
         self.tipping_point(feature).is_some_and(|point| point > factor || factor == 1.0)
     }
 
-    /// Up to so many markers, with the strongest first.
-    pub fn strongest(&self, most: usize) -> Vec<usize> {
+    fn strongest_first(&self, features: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
         let p_values = self.findings.lead_test().p_values.get(Adjustment::None);
-        let mut markers: Vec<usize> = self.markers().collect();
-        markers.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-        markers.truncate(most);
-        markers
+        let mut features: Vec<usize> = features.collect();
+        features.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+        features.truncate(most);
+        features
+    }
+
+    /// Up to so many markers, with the strongest first. A study without markers gives its leads.
+    pub fn strongest(&self, most: usize) -> Vec<usize> {
+        match self.markers().next() {
+            Some(_) => self.strongest_first(self.markers(), most),
+            None => self.leads().iter().copied().take(most).collect(),
+        }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.prepared.layout.sizes().iter().any(|&size| size < SMALL_GROUP)
+    }
+
+    /// Whether any data of these group sizes could give a marker.
+    pub fn can_find_markers(&self) -> bool {
+        match self.findings.rule {
+            MarkerRule::Shuffled { rate } => {
+                self.findings.shuffled.as_ref().is_some_and(|shuffled| shuffled.smallest_q <= rate)
+            }
+            MarkerRule::Interval { confidence } => self.prepared.layout.rule(confidence).is_bounded(),
+            MarkerRule::PValue { .. } => true,
+        }
+    }
+
+    /// The strongest features that are no markers, in a study that is too small for the false discovery rate to decide.
+    pub fn leads(&self) -> &[usize] {
+        self.leads.get_or_init(|| {
+            let is_out_of_reach = !self.can_find_markers();
+            if !self.findings.rule.is_shuffled() || !(self.is_small() || is_out_of_reach) {
+                return Vec::new();
+            }
+            let p_values = self.findings.lead_test().p_values.get(Adjustment::None);
+            let is_lead = |&feature: &usize| {
+                let has_evidence = self.findings.features[feature].verdict.is_some();
+                has_evidence
+                    && self.direction(feature).is_none()
+                    && (is_out_of_reach || p_values[feature] <= LEAD_P)
+            };
+            self.strongest_first((0..p_values.len()).filter(is_lead), MOST_LEADS)
+        })
+    }
+
+    /// Whether a feature's interval excludes zero, which is the paper's rule.
+    pub fn is_interval_marker(&self, feature: usize) -> bool {
+        self.findings.features[feature].shift.is_some_and(|shift| shift.excludes_zero())
+    }
+
+    /// How many of the markers chance would give. Unless the rule itself says so, that is known only after the follow-up.
+    pub fn markers_by_chance(&self) -> Option<f64> {
+        if !self.findings.rule.is_shuffled() {
+            return self.chance().map(|chance| chance.mean);
+        }
+        let in_direction = |direction| {
+            let q_values = self
+                .markers()
+                .filter(|&marker| self.direction(marker) == Some(direction))
+                .map(|marker| self.findings.q_value(marker));
+            let (count, rate) = q_values.fold((0.0, 0.0), |(count, rate), q| (count + 1.0, q.max(rate)));
+            count * rate
+        };
+        Some(in_direction(Direction::Test) + in_direction(Direction::Reference))
     }
 
     /// Whether a feature is a marker that holds at the quoted false discovery rate.
@@ -168,7 +237,7 @@ impl Report {
 
     /// Whether a feature is no marker, yet is found more often in one group, at the quoted false discovery rate.
     pub fn differs_only_in_presence(&self, feature: usize) -> bool {
-        let presence = self.findings.test(Test::Presence.id());
+        let presence = self.findings.test(Test::Presence.id()).filter(|_| !self.findings.rule.is_shuffled());
         self.direction(feature).is_none()
             && presence.is_some_and(|test| test.p_values.get(Adjustment::Bh)[feature] <= QUOTED_FDR)
     }
@@ -193,8 +262,8 @@ impl Report {
     /// A size that nearly all finite bounds of the effects stay within.
     pub fn effect_reach(&self) -> f64 {
         *self.effect_reach.get_or_init(|| {
-            let effects = self.findings.features.iter().map(|finding| finding.effect());
-            let bounds = effects.flat_map(|effect| [effect.low, effect.estimate, effect.high]);
+            let effects = (0..self.features().len()).map(|feature| self.effect(feature));
+            let bounds = effects.flat_map(|effect| effect.ascending());
             let sizes: Vec<f64> = bounds.map(f64::abs).filter(|size| size.is_normal()).collect();
             if sizes.is_empty() { 1.0 } else { Sorted::new(&sizes).quantile(0.95) * 1.2 }
         })

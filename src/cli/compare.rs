@@ -45,8 +45,10 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let contenders = if self.methods.is_empty() { Contender::usual() } else { self.methods };
-        let mut loaded = self.study.load_for(&methods_of(&contenders))?;
+        let methods = if self.methods.is_empty() { METHODS.to_vec() } else { methods_of(&self.methods) };
+        let mut loaded = self.study.load_for(&methods)?;
+        let contenders =
+            if self.methods.is_empty() { Contender::usual(&loaded.settings.spec) } else { self.methods };
         let delivery = self.output.start("compare", self.study.paths(), &mut loaded.settings)?;
         delivery.show(&loaded.answer(Request::Comparison { contrast: None, contenders })?)
     }

@@ -217,27 +217,6 @@ impl Cohort {
         }
     }
 
-    /// An average of more samples is zero less often, which would pass for a difference. So where one of two groups
-    /// has more samples a subject, every subject gives the same number.
-    ///
-    /// # Errors
-    /// Fails only as [`Self::retain`] can.
-    pub fn draw_equally(&mut self, study: &Study, seed: u32) -> Result<(), Refusal> {
-        let sizes: Vec<f64> = self.units().map(|unit| unit.len() as f64).collect();
-        if !self.has_repeats() || !differs(&self.layout(), &sizes) {
-            return Ok(());
-        }
-        let fewest = self.units().map(<[Member]>::len).min().unwrap_or(1);
-        let mut drawn = BTreeSet::new();
-        for unit in self.units() {
-            let mut samples: Vec<usize> = unit.iter().map(|member| member.sample).collect();
-            samples.sort_by_cached_key(|&sample| lot(seed, sample));
-            drawn.extend(samples.into_iter().take(fewest));
-        }
-        self.notices.push(Notice::EqualDraws { samples: fewest });
-        self.retain(study, Reason::NotDrawn, |member| drawn.contains(&member.sample))
-    }
-
     /// Which units may be compared with which, in an arranged cohort of two groups.
     pub fn layout(&self) -> Layout {
         if self.linking == Linking::Paired {
@@ -272,4 +251,9 @@ pub(super) fn rank_test(layout: &Layout, values: &[f64]) -> f64 {
 /// Whether a nuisance, given for each place of the layout, differs between the groups enough to matter.
 pub fn differs(layout: &Layout, values: &[f64]) -> bool {
     rank_test(layout, values) < DIFFERS_BELOW
+}
+
+/// Whether one group has more samples a subject than the other. `unit_sizes` is empty if no sample is repeated.
+pub fn has_unequal_repeats(layout: &Layout, unit_sizes: &[u32]) -> bool {
+    !unit_sizes.is_empty() && differs(layout, &unit_sizes.iter().copied().map(f64::from).collect::<Vec<_>>())
 }

@@ -15,7 +15,7 @@ mod variable;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::arrangement::{Linking, MOST_UNBINNED, differs};
+pub use self::arrangement::{Linking, MOST_UNBINNED, differs, has_unequal_repeats};
 pub use self::cohort::{Cohort, Member};
 pub use self::grouping::{Contrast, GroupPair, Grouping, column};
 pub use self::imbalance::Imbalance;

@@ -12,6 +12,16 @@ pub struct Account {
     pub notes: Vec<Note>,
     /// Its part of the methods text.
     pub statements: Vec<Statement>,
+    pub alternative: Option<Alternative>,
+}
+
+/// Another rule that is offered beside the count of markers, and the option that chooses it.
+#[derive(Debug, Clone, Copy, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Alternative {
+    pub label: &'static str,
+    pub setting: &'static str,
+    pub word: &'static str,
 }
 
 /// A sentence of a methods text. Each `[]` in it is where the next of its references is cited.

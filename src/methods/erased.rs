@@ -66,6 +66,8 @@ pub trait AnyMethod: Sync {
 
     fn needs(&self, options: &MethodOptions) -> Needs;
 
+    fn rule_label(&self, options: &MethodOptions) -> Option<String>;
+
     /// # Errors
     /// Fails as [`Method::plan`] does.
     fn plan(
@@ -112,6 +114,10 @@ impl<M: Method> AnyMethod for M {
 
     fn needs(&self, options: &MethodOptions) -> Needs {
         M::needs(&options.of::<M>())
+    }
+
+    fn rule_label(&self, options: &MethodOptions) -> Option<String> {
+        M::rule_label(&options.of::<M>())
     }
 
     fn plan(

@@ -12,19 +12,49 @@ pub struct Findings {
     pub rule: MarkerRule,
     /// There is one for each feature that passed the filters.
     pub features: Vec<Finding>,
-    /// The first test is the one that the rule looks at. Any others are baselines.
+    /// The first is the method's own test. Any others are baselines.
     pub tests: Vec<TestResults>,
+    /// This is present if the method also judged its features against shuffled labels.
+    pub shuffled: Option<ShuffleFindings>,
     /// The method's own columns of the results table.
     pub statistics: Vec<Statistic>,
     /// The base of the logs in those columns, for a method that reports coefficients.
     pub log_base: Option<f64>,
-    /// How many families the features' p-values were adjusted in.
-    pub families: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct ShuffleFindings {
+    /// Its adjusted value, under any adjustment, is the false discovery rate that the shuffles give.
+    pub test: TestResults,
+    /// No data of these group sizes could give a lower rate.
+    pub smallest_q: f64,
+}
+
+/// What differs in a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Aspect {
+    /// Its amount over all samples.
+    Abundance,
+    /// How many samples have it.
+    Presence,
+    /// Its amount among the samples that have it.
+    Carriers,
+}
+
+/// Where a feature's evidence against shuffled labels lies, however strong it is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Verdict {
+    pub direction: Direction,
+    pub aspect: Aspect,
 }
 
 /// What makes a feature a marker.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MarkerRule {
+    /// Its false discovery rate, as shuffled labels give it, is at most this.
+    Shuffled { rate: f64 },
     /// Its interval at this level excludes zero.
     Interval { confidence: f64 },
     /// Its adjusted p-value is at most `alpha`, and it passes the method's sensitivity check if there is one.
@@ -41,6 +71,13 @@ pub struct Finding {
     /// The difference on the analysis's own scale.
     pub shift: Option<Interval>,
     pub cliffs_delta: Option<f64>,
+    /// The test group's prevalence less the reference group's.
+    pub presence: Option<Interval>,
+    /// The log2 of the one prevalence over the other, which lets a chart draw presence among fold changes.
+    pub prevalence_ratio: Option<Interval>,
+    /// The log2 fold change among the samples that have the feature.
+    pub carriers: Option<Interval>,
+    pub verdict: Option<Verdict>,
     /// Whether it passes the method's sensitivity check, if there is one.
     pub is_robust: Option<ByAdjustment<bool>>,
     pub flaw: Option<Flaw>,
@@ -121,10 +158,21 @@ impl Statistic {
 impl Finding {
     /// A finding with no effect yet.
     pub fn leaning(leaning: Direction) -> Self {
-        Self { leaning, fold_change: None, shift: None, cliffs_delta: None, is_robust: None, flaw: None }
+        Self {
+            leaning,
+            fold_change: None,
+            shift: None,
+            cliffs_delta: None,
+            presence: None,
+            prevalence_ratio: None,
+            carriers: None,
+            verdict: None,
+            is_robust: None,
+            flaw: None,
+        }
     }
 
-    /// The effect that charts draw, which is the fold change where there is one and otherwise the shift.
+    /// The effect on abundance, which is the fold change where there is one and otherwise the shift.
     pub fn effect(&self) -> Interval {
         self.fold_change.or(self.shift).unwrap_or(Interval::UNDEFINED)
     }
@@ -138,6 +186,7 @@ impl Finding {
 impl MarkerRule {
     pub fn alpha(self) -> f64 {
         match self {
+            Self::Shuffled { rate } => rate,
             Self::Interval { confidence } => 1.0 - confidence,
             Self::PValue { alpha, .. } => alpha,
         }
@@ -146,12 +195,16 @@ impl MarkerRule {
     /// The adjustment that is part of the rule, if one is.
     pub fn adjustment(self) -> Option<Adjustment> {
         match self {
-            Self::Interval { .. } => None,
+            Self::Shuffled { .. } | Self::Interval { .. } => None,
             Self::PValue { adjustment, .. } => Some(adjustment),
         }
     }
 
-    /// The same rule at another level or with another adjustment.
+    pub fn is_shuffled(self) -> bool {
+        matches!(self, Self::Shuffled { .. })
+    }
+
+    /// The rule of the method's own test at a level or with an adjustment. With neither, it is this rule.
     #[must_use]
     pub fn changed(self, confidence: Option<f64>, adjustment: Option<Adjustment>) -> Self {
         let alpha = confidence.map_or(self.alpha(), |confidence| 1.0 - confidence);
@@ -164,13 +217,23 @@ impl MarkerRule {
 }
 
 impl Findings {
+    /// The test that the rule looks at.
     pub fn lead_test(&self) -> &TestResults {
-        &self.tests[0]
+        self.shuffled
+            .as_ref()
+            .filter(|_| self.rule.is_shuffled())
+            .map_or(&self.tests[0], |shuffled| &shuffled.test)
     }
 
-    /// Finds a test that the design has, by its ID.
+    /// The tests that the design has, with the one that the rule looks at first.
+    pub fn defined_tests(&self) -> impl Iterator<Item = &TestResults> {
+        let by_shuffles = self.rule.is_shuffled().then(|| self.lead_test());
+        by_shuffles.into_iter().chain(&self.tests).filter(|test| test.name.is_some())
+    }
+
+    /// Finds one of the [`Self::defined_tests`] by its ID.
     pub fn test(&self, id: &str) -> Option<&TestResults> {
-        self.tests.iter().find(|test| test.id == id && test.name.is_some())
+        self.defined_tests().find(|test| test.id == id)
     }
 
     /// Where a feature is higher, if it is a marker.
@@ -181,11 +244,48 @@ impl Findings {
     /// As [`Self::direction`], by another rule. An interval excludes zero exactly when its p-value reaches the level.
     pub fn direction_by(&self, rule: MarkerRule, feature: usize) -> Option<Direction> {
         let finding = &self.features[feature];
+        if let MarkerRule::Shuffled { rate } = rule {
+            let q = self.shuffled.as_ref()?.test.p_values.get(Adjustment::Bh)[feature];
+            return Some(finding.verdict?.direction).filter(|_| q <= rate);
+        }
         let adjustment = rule.adjustment().unwrap_or_default();
-        let is_marker = self.lead_test().p_values.get(adjustment)[feature] <= rule.alpha()
+        let is_marker = self.tests[0].p_values.get(adjustment)[feature] <= rule.alpha()
             && finding.flaw.is_none()
             && finding.is_robust.is_none_or(|is_robust| is_robust[adjustment]);
         is_marker.then_some(finding.leaning)
+    }
+
+    fn verdict(&self, feature: usize) -> Option<Verdict> {
+        self.features[feature].verdict.filter(|_| self.rule.is_shuffled())
+    }
+
+    /// The group in which a feature is higher by the rule's evidence, whether or not it is a marker.
+    pub fn leaning(&self, feature: usize) -> Direction {
+        self.verdict(feature).map_or(self.features[feature].leaning, |verdict| verdict.direction)
+    }
+
+    /// What differs in a feature, if it is a marker.
+    pub fn aspect(&self, feature: usize) -> Option<Aspect> {
+        self.direction(feature).map(|_| self.shown_aspect(feature))
+    }
+
+    /// The aspect whose effect stands for a feature. That is its abundance, unless the rule's evidence lies elsewhere
+    /// and the feature is a marker, or zeros leave its abundance without a finite fold change to show.
+    pub fn shown_aspect(&self, feature: usize) -> Aspect {
+        let has_fold_change = self.features[feature].effect().estimate.is_normal();
+        let verdict = self.verdict(feature).filter(|_| !has_fold_change || self.direction(feature).is_some());
+        verdict.map_or(Aspect::Abundance, |verdict| verdict.aspect)
+    }
+
+    /// The effect of [`Self::shown_aspect`], as a log2 ratio. Values that can be negative have a shift in its place.
+    pub fn effect(&self, feature: usize) -> Interval {
+        let finding = &self.features[feature];
+        let part = match self.shown_aspect(feature) {
+            Aspect::Abundance => None,
+            Aspect::Presence => finding.prevalence_ratio,
+            Aspect::Carriers => finding.carriers,
+        };
+        part.unwrap_or(finding.effect())
     }
 
     pub fn markers(&self) -> impl Iterator<Item = usize> + '_ {

@@ -14,9 +14,11 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::account::{Account, Statement};
+pub use self::account::{Account, Alternative, Statement};
 pub use self::erased::{AnyMethod, MethodOptions};
-pub use self::findings::{Finding, Findings, Flaw, MarkerRule, Placement, Statistic, Unit};
+pub use self::findings::{
+    Aspect, Finding, Findings, Flaw, MarkerRule, Placement, ShuffleFindings, Statistic, Unit, Verdict,
+};
 pub use self::p_values::{PValues, TestResults};
 use crate::design::Refusal;
 use crate::prepare::{Dataset, Needs, PreparedContrast, Values};
@@ -107,6 +109,11 @@ pub trait Method: Sync {
     fn settings() -> Vec<Setting<Self::Options>>;
 
     fn needs(options: &Self::Options) -> Needs;
+
+    /// Names the rule that its options give, if that is more than a level and an adjustment.
+    fn rule_label(_: &Self::Options) -> Option<String> {
+        None
+    }
 
     /// # Errors
     /// Fails if the method cannot serve this design or these values.

@@ -58,6 +58,18 @@ impl Sorted {
         Self { distinct, below }
     }
 
+    /// Each value as many times as its weight says, at a cost that does not grow with the weights.
+    pub fn weighted(values: impl Iterator<Item = (f64, u32)>) -> Self {
+        let mut values: Vec<(f64, u32)> = values.filter(|&(_, weight)| weight > 0).collect();
+        values.sort_unstable_by_key(|&(value, _)| order_key(value));
+        let mut sorted = Self { distinct: Vec::new(), below: vec![0] };
+        for run in values.chunk_by(|a, b| a.0 == b.0) {
+            sorted.below.push(sorted.len() as u32 + run.iter().map(|&(_, weight)| weight).sum::<u32>());
+            sorted.distinct.push(run[0].0 + 0.0);
+        }
+        sorted
+    }
+
     pub fn len(&self) -> usize {
         self.below[self.distinct.len()] as usize
     }

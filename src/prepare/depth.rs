@@ -110,7 +110,6 @@ impl DepthPlan {
         };
         cohort.retain(study, Reason::TooShallow { depth }, |member| reads_of[member.sample] >= depth)?;
         cohort.drop_unmatched(study, preparer.design)?;
-        cohort.draw_equally(study, preparer.seed)?;
         let reads: Vec<f64> = cohort.members.iter().map(|member| reads_of[member.sample]).collect();
         let depths = vec![depth; reads.len()];
         Ok(Self { outcome: Equalised::Rarefied { depth }, reads: Some([reads, depths]) })

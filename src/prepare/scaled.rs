@@ -36,7 +36,6 @@ fn prepare_pair(preparer: &Preparer, pair: GroupPair) -> Result<(PreparedContras
     let &Preparer { study, design, preparation, seed, ref scaling, .. } = preparer;
     let mut cohort = preparer.cohort.of_pair(pair);
     cohort.arrange(study, design, seed)?;
-    cohort.draw_equally(study, seed)?;
     let depth = DepthPlan::decide(preparer, &mut cohort, preparation.rarefy)?;
 
     let samples = cohort.samples();

@@ -106,43 +106,65 @@ impl Values {
             .collect()
     }
 
+    /// How many samples in turn make up each place of the layout. It is empty if each sample stands alone.
+    pub fn unit_sizes(&self) -> &[u32] {
+        &self.unit_sizes
+    }
+
     /// For each feature, at how many of the first `tests` places it was detected, and at how many of the others.
-    pub fn detections(&self, tests: usize) -> Vec<[usize; 2]> {
+    /// A subject counts with the share of its samples that have the feature, which does not grow with their number.
+    pub fn detections(&self, tests: usize) -> Vec<[f64; 2]> {
         let place_of = self.place_of_each_sample();
-        let split = |places: &[u32]| {
-            let in_test = places.partition_point(|&place| (place as usize) < tests);
-            [in_test, places.len() - in_test]
-        };
-        let count = |row: usize| match self.cells.row(row).0 {
-            samples if place_of.is_empty() => split(samples),
-            samples => {
-                let mut places: Vec<u32> = samples.iter().map(|&sample| place_of[sample as usize]).collect();
-                places.dedup();
-                split(&places)
+        let count = |row: usize| {
+            let samples = self.cells.row(row).0;
+            if place_of.is_empty() {
+                let in_test = samples.partition_point(|&sample| (sample as usize) < tests);
+                return [in_test as f64, (samples.len() - in_test) as f64];
             }
+            let mut counts = [0.0; 2];
+            for subject in samples.chunk_by(|&a, &b| place_of[a as usize] == place_of[b as usize]) {
+                let place = place_of[subject[0] as usize] as usize;
+                counts[usize::from(place >= tests)] +=
+                    subject.len() as f64 / f64::from(self.unit_sizes[place]);
+            }
+            counts
         };
         (0..self.features()).map(count).collect()
     }
 
-    /// One feature's value at each place of the layout.
-    pub fn feature(&self, row: usize) -> Observed<'_> {
+    /// One feature's value in each sample, before any repeated samples are averaged.
+    pub fn by_sample(&self, row: usize) -> Observed<'_> {
         let (samples, values) = self.cells.row(row);
         let mut stored = Observed { places: samples.into(), values: values.into(), present: samples.into() };
-        if self.log_ratio.is_none() && self.unit_sizes.is_empty() {
-            if !self.has_exact_ties {
-                restore_ties(stored.values.to_mut(), false);
-            }
-            return stored;
+        if let Some(log_ratio) = &self.log_ratio {
+            let mut logs = log_ratio.of_row(&self.cells, row);
+            restore_ties(&mut logs, true);
+            return Observed { present: stored.present, ..Observed::of_dense(&logs) };
         }
-        let raw = stored.dense(self.cells.width());
-        let mut scaled =
-            self.log_ratio.as_ref().map_or_else(|| raw.clone(), |logs| logs.of_row(&self.cells, row));
-        if !self.unit_sizes.is_empty() {
-            scaled = self.averaged(&scaled);
-            stored.present = Observed::of_dense(&self.averaged(&raw)).places;
+        if !self.has_exact_ties {
+            restore_ties(stored.values.to_mut(), false);
         }
-        restore_ties(&mut scaled, self.log_ratio.is_some());
-        Observed { present: stored.present, ..Observed::of_dense(&scaled) }
+        stored
+    }
+
+    /// Each subject's mean of a feature's values by sample, if any sample is repeated.
+    pub fn means(&self, by_sample: &Observed) -> Option<Observed<'static>> {
+        if self.unit_sizes.is_empty() {
+            return None;
+        }
+        let mut means = self.averaged(&by_sample.dense(self.cells.width()));
+        restore_ties(&mut means, self.log_ratio.is_some());
+        let place_of = self.place_of_each_sample();
+        let mut present: Vec<u32> =
+            by_sample.present.iter().map(|&sample| place_of[sample as usize]).collect();
+        present.dedup();
+        Some(Observed { present: present.into(), ..Observed::of_dense(&means) })
+    }
+
+    /// One feature's value at each place of the layout.
+    pub fn feature(&self, row: usize) -> Observed<'_> {
+        let by_sample = self.by_sample(row);
+        self.means(&by_sample).unwrap_or(by_sample)
     }
 
     /// One feature of some batches, by its place among all of theirs.

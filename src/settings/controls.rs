@@ -57,7 +57,7 @@ impl Settings {
 
     /// The usual contenders, and the report's own rule if it is none of them. A slow method is off until it is asked for.
     pub fn offers(&self, report: &Report) -> Vec<Offer> {
-        let mut contenders = Contender::usual();
+        let mut contenders = Contender::usual(&self.spec);
         if !contenders.iter().any(|contender| contender.is_rule_of(report)) {
             contenders.push(report.contender());
         }

@@ -4,6 +4,7 @@ use super::Settings;
 use super::analysis::rank;
 use crate::design::Contrast;
 use crate::diversity::Metric;
+use crate::methods::Aspect;
 use crate::present::ChartKind;
 use crate::present::plot::VolcanoForm;
 use crate::present::tables::Show;
@@ -131,9 +132,15 @@ fn switches(name: &'static str, field: fn(&mut Settings) -> &mut Vec<(String, bo
 /// A filter's word, and what makes the filter from the word that follows it.
 type Filter = (&'static str, fn(&str) -> Option<Show>);
 
-const FILTERS: [Filter; 11] = [
+const FILTERS: [Filter; 17] = [
     ("all", |_| Some(Show::All)),
     ("markers", |_| Some(Show::Markers)),
+    ("markers-or-leads", |_| Some(Show::MarkersOrLeads)),
+    ("leads", |_| Some(Show::Leads)),
+    ("abundance", |_| Some(Show::DiffersIn(Aspect::Abundance))),
+    ("presence", |_| Some(Show::DiffersIn(Aspect::Presence))),
+    ("carriers", |_| Some(Show::DiffersIn(Aspect::Carriers))),
+    ("interval-markers", |_| Some(Show::IntervalMarkers)),
     ("higher-in-test", |_| Some(Show::HigherInTest)),
     ("higher-in-reference", |_| Some(Show::HigherInReference)),
     ("controlled", |_| Some(Show::Controlled)),

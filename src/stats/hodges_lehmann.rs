@@ -53,6 +53,11 @@ impl std::iter::Sum for Signs {
 }
 
 impl Signs {
+    /// How many more differences are positive than negative.
+    pub fn lead(self) -> f64 {
+        self.positive as f64 - self.negative as f64
+    }
+
     pub fn of(Groups { test, reference }: &Groups) -> Self {
         let (a, b) = (test.distinct(), reference.distinct());
         let (a_below, b_below) = (test.below(), reference.below());
@@ -75,6 +80,8 @@ impl Signs {
 pub struct Rule {
     pairs: u64,
     deviation: f64,
+    /// The correction for continuity, which is half the weight of one pair.
+    continuity: f64,
     /// The interval's bounds are this far from each end, counting from 1. Zero means unbounded.
     critical_rank: u64,
 }
@@ -86,21 +93,29 @@ impl Rule {
 
     /// For the differences within each stratum, pooled.
     pub fn stratified(sizes: &[[usize; 2]], confidence: f64) -> Self {
+        Self::weighted(sizes, 1, confidence)
+    }
+
+    /// As [`Self::stratified`], where each pair of subjects stands for `weight` pairs of values.
+    pub fn weighted(sizes: &[[usize; 2]], weight: u64, confidence: f64) -> Self {
         let variance = |&[n, m]: &[usize; 2]| n as f64 * m as f64 * (n + m + 1) as f64 / 12.0;
         let pairs = sizes.iter().map(|&[n, m]| n as u64 * m as u64).sum();
-        Self::new(pairs, sizes.iter().map(variance).sum(), confidence)
+        Self::new(pairs, sizes.iter().map(variance).sum(), weight, confidence)
     }
 
     /// For the Walsh averages of so many differences.
     pub fn paired(differences: usize, confidence: f64) -> Self {
         let averages = differences as u64 * (differences as u64 + 1) / 2;
-        Self::new(averages, averages as f64 * (2 * differences + 1) as f64 / 12.0, confidence)
+        Self::new(averages, averages as f64 * (2 * differences + 1) as f64 / 12.0, 1, confidence)
     }
 
-    fn new(pairs: u64, variance: f64, confidence: f64) -> Self {
-        let deviation = variance.sqrt();
-        let rank = (pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * deviation + 0.5).floor();
-        Self { pairs, deviation, critical_rank: rank.max(0.0) as u64 }
+    fn new(pairs: u64, variance: f64, weight: u64, confidence: f64) -> Self {
+        let pairs = pairs * weight;
+        let deviation = variance.sqrt() * weight as f64;
+        let continuity = weight as f64 / 2.0;
+        let rank =
+            pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * deviation + (1.0 - continuity);
+        Self { pairs, deviation, continuity, critical_rank: rank.floor().max(0.0) as u64 }
     }
 
     pub fn pairs(&self) -> u64 {
@@ -129,7 +144,7 @@ impl Rule {
     /// The smallest alpha at which the interval excludes zero.
     pub fn p_value(&self, signs: Signs) -> f64 {
         let against = (self.pairs - signs.negative.max(signs.positive)) as f64;
-        tails::normal((self.pairs as f64 / 2.0 - against - 0.5) / self.deviation)
+        tails::normal((self.pairs as f64 / 2.0 - against - self.continuity) / self.deviation)
     }
 
     /// Reads the interval off the ordered pairwise values, which `nth` gives by zero-based rank.

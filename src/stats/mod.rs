@@ -15,6 +15,7 @@ pub mod tails;
 mod test;
 mod tester;
 pub mod verdict;
+pub mod weighted;
 
 use serde::{Deserialize, Serialize};
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
+use super::hodges_lehmann::Interval;
 use super::layout::within;
 use super::tails;
 
@@ -69,23 +69,40 @@ pub fn mcnemar(pairs: usize, present: &[u32]) -> f64 {
         .map_or(1.0, |discordant| (2.0 * discordant.cdf(only_test.min(only_reference))).min(1.0))
 }
 
-/// The test group's prevalence less the reference group's, with a confidence interval. All lie between -1 and 1.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct PrevalenceDifference {
-    pub estimate: f64,
-    pub lower: f64,
-    pub upper: f64,
+/// A group's prevalence, and the number of independent observations that it is worth.
+#[derive(Debug, Clone, Copy)]
+pub struct Share {
+    pub prevalence: f64,
+    pub size: f64,
+}
+
+impl From<Detected> for Share {
+    fn from(detected: Detected) -> Self {
+        Self { prevalence: detected.prevalence(), size: detected.size as f64 }
+    }
+}
+
+/// The log2 of the test group's prevalence over the reference group's, with Katz's interval. Half an observation is
+/// added to each count, so that a group without the feature gives a finite ratio.
+pub fn log2_ratio(groups: [Share; 2], confidence: f64) -> Interval {
+    // The half is shared out by size, so that it cannot turn the ratio against the prevalences themselves.
+    let added = 1.0 / (groups[0].size + groups[1].size);
+    let [test, reference] = groups.map(|group| (group.prevalence + added) / (1.0 + added));
+    let variance = (1.0 / test - 1.0) / groups[0].size + (1.0 / reference - 1.0) / groups[1].size;
+    let estimate = (test / reference).log2();
+    let reach = tails::normal_critical(1.0 - confidence) * variance.max(0.0).sqrt() / std::f64::consts::LN_2;
+    Interval { estimate, low: estimate - reach, high: estimate + reach }
 }
 
 /// Newcombe's hybrid score interval for two independent groups (Statistics in Medicine 17:873, method 10).
 /// Neither group may be empty.
-pub fn newcombe(groups: [Detected; 2], confidence: f64) -> PrevalenceDifference {
-    square_and_add(groups, 0.0, confidence)
+pub fn newcombe(groups: [impl Into<Share>; 2], confidence: f64) -> Interval {
+    square_and_add(groups.map(Into::into), 0.0, confidence)
 }
 
 /// Newcombe's interval for pairs (Statistics in Medicine 17:2635, method 10), from the ascending places at which a
 /// feature is present in a paired layout.
-pub fn newcombe_paired(pairs: usize, present: &[u32], confidence: f64) -> PrevalenceDifference {
+pub fn newcombe_paired(pairs: usize, present: &[u32], confidence: f64) -> Interval {
     let groups = [0..pairs, pairs..2 * pairs].map(|group| Detected::among(&group, present));
     let [test, reference] = groups.map(|group| group.present as f64);
     let size = pairs as f64;
@@ -94,32 +111,28 @@ pub fn newcombe_paired(pairs: usize, present: &[u32], confidence: f64) -> Preval
     let corrected = if association > 0.0 { (association - size / 2.0).max(0.0) } else { association };
     let margins = test * (size - test) * reference * (size - reference);
     let correlation = if margins > 0.0 { corrected / margins.sqrt() } else { 0.0 };
-    square_and_add(groups, correlation, confidence)
+    square_and_add(groups.map(Into::into), correlation, confidence)
 }
 
 /// Combines the two groups' Wilson intervals as if their arms were correlated standard errors.
-fn square_and_add(
-    [test, reference]: [Detected; 2],
-    correlation: f64,
-    confidence: f64,
-) -> PrevalenceDifference {
+fn square_and_add([test, reference]: [Share; 2], correlation: f64, confidence: f64) -> Interval {
     let z = tails::normal_critical(1.0 - confidence);
     let [test_below, test_above] = wilson_arms(test, z);
     let [reference_below, reference_above] = wilson_arms(reference, z);
     let combined = |a: f64, b: f64| (a * a - 2.0 * correlation * a * b + b * b).max(0.0).sqrt();
-    let estimate = test.prevalence() - reference.prevalence();
-    PrevalenceDifference {
+    let estimate = test.prevalence - reference.prevalence;
+    Interval {
         estimate,
-        lower: (estimate - combined(test_below, reference_above)).max(-1.0),
-        upper: (estimate + combined(test_above, reference_below)).min(1.0),
+        low: (estimate - combined(test_below, reference_above)).max(-1.0),
+        high: (estimate + combined(test_above, reference_below)).min(1.0),
     }
 }
 
 /// How far Wilson's score interval reaches below and above the prevalence.
-fn wilson_arms(group: Detected, z: f64) -> [f64; 2] {
-    let size = group.size as f64;
-    let prevalence = group.prevalence();
-    let centre = (group.present as f64 + z * z / 2.0) / (size + z * z);
+fn wilson_arms(group: Share, z: f64) -> [f64; 2] {
+    let size = group.size;
+    let prevalence = group.prevalence;
+    let centre = (size * prevalence + z * z / 2.0) / (size + z * z);
     let half_width = z * (size * prevalence * (1.0 - prevalence) + z * z / 4.0).sqrt() / (size + z * z);
     [prevalence - (centre - half_width), centre + half_width - prevalence]
 }
@@ -135,8 +148,8 @@ mod tests {
     use super::*;
 
     /// The papers print four decimals.
-    fn assert_limits(interval: PrevalenceDifference, [lower, upper]: [f64; 2]) {
-        let error = (interval.lower - lower).abs().max((interval.upper - upper).abs());
+    fn assert_limits(interval: Interval, [lower, upper]: [f64; 2]) {
+        let error = (interval.low - lower).abs().max((interval.high - upper).abs());
         assert!(error < 1e-4, "{interval:?} is not {lower} to {upper}");
     }
 

@@ -25,6 +25,20 @@ pub struct FeatureResult {
 pub type EachPValue = [PValue; Test::ALL.len()];
 
 impl FeatureResult {
+    /// The intervals alone, of values that have no baseline tests.
+    pub fn of_intervals(rule: &Rule, strata: &[Groups], signs: Signs, kind: ValueKind) -> Self {
+        let shift = rule.shift(strata, signs);
+        let log2_ratio = match kind {
+            ValueKind::Signed => Interval::UNDEFINED,
+            ValueKind::LogRatios => shift,
+            ValueKind::Counts | ValueKind::Amounts => rule.log2_ratio(strata, signs),
+        };
+        let p_values = Test::ALL.map(|test| {
+            if test == Test::Hle { Ok(rule.p_value(signs)) } else { Err(Undefined::NotInDesign) }
+        });
+        Self { shift, log2_ratio, signs, cliffs_delta: signs.lead() / rule.pairs() as f64, p_values }
+    }
+
     pub fn is_marker(&self) -> bool {
         self.shift.excludes_zero()
     }
@@ -103,40 +117,31 @@ impl Tester {
     pub fn run(&self, observed: &Observed) -> FeatureResult {
         let sides = self.sides(observed);
         let (rule, signs) = (&self.rule, sides.signs());
-        let shift = match &sides {
-            Sides::Strata(strata) => rule.shift(strata, signs),
-            Sides::Pairs(_, differences) => differences.shift(rule, signs),
+        let intervals = match &sides {
+            Sides::Strata(strata) => FeatureResult::of_intervals(rule, strata, signs, self.kind),
+            Sides::Pairs(values, differences) => {
+                let shift = differences.shift(rule, signs);
+                let (test, reference) = values.split_at(self.whole[0].end);
+                let log2_ratio = match self.kind {
+                    ValueKind::Signed => Interval::UNDEFINED,
+                    ValueKind::LogRatios => shift,
+                    ValueKind::Counts | ValueKind::Amounts => {
+                        paired::log2_ratio(test, reference, rule, signs)
+                    }
+                };
+                let p_values = [Err(Undefined::NotInDesign); Test::ALL.len()];
+                FeatureResult { shift, log2_ratio, signs, cliffs_delta: differences.cliffs_delta(), p_values }
+            }
         };
-        let log2_ratio = match (self.kind, &sides) {
-            (ValueKind::Signed, _) => Interval::UNDEFINED,
-            (ValueKind::LogRatios, _) => shift,
-            (_, Sides::Strata(strata)) => rule.log2_ratio(strata, signs),
-            (_, Sides::Pairs(values, _)) => paired::log2_ratio(
-                &values[self.whole[0].clone()],
-                &values[self.whole[1].clone()],
-                rule,
-                signs,
-            ),
-        };
-        FeatureResult {
-            shift,
-            log2_ratio,
-
-            signs,
-            cliffs_delta: self.cliffs_delta(&sides, signs),
-            p_values: self.tests(
-                &sides,
-                signs,
-                least_positive(&observed.values),
-                self.presence(&observed.present),
-            ),
-        }
+        let p_values =
+            self.tests(&sides, signs, least_positive(&observed.values), self.presence(&observed.present));
+        FeatureResult { p_values, ..intervals }
     }
 
     /// Among the values that the design compares with each other.
     fn cliffs_delta(&self, sides: &Sides, signs: Signs) -> f64 {
         match sides {
-            Sides::Strata(_) => (signs.positive as f64 - signs.negative as f64) / self.rule.pairs() as f64,
+            Sides::Strata(_) => signs.lead() / self.rule.pairs() as f64,
             Sides::Pairs(_, differences) => differences.cliffs_delta(),
         }
     }

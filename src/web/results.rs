@@ -90,7 +90,7 @@ impl Results {
             contrast: report.prepared.contrast.clone(),
             contrasts: contrasts.collect(),
             ranks: report.counts_by_rank(),
-            tests: report.findings.tests.iter().filter_map(|test| Some((test.id, test.name?))).collect(),
+            tests: report.findings.defined_tests().filter_map(|test| Some((test.id, test.name?))).collect(),
             volcano_forms: report.volcano_forms(),
             scale: report.prepared.scale.scale,
             adjustment: report.findings.rule.adjustment(),

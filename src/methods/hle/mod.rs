@@ -1,35 +1,39 @@
 //! The Hodges-Lehmann confidence interval (HLE-CI) of each feature, with the baseline tests beside it.
+//!
+//! The interval is always the estimate of the effect. Which features are markers is decided by shuffled labels, or by
+//! the rule of the method's paper.
 
+mod batch;
 mod findings;
+mod parts;
 mod words;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Account, ChanceTally, Criteria, Findings, Method, MethodInfo, Task};
-use crate::design::Refusal;
+use crate::design::{Refusal, has_unequal_repeats};
 use crate::prepare::{ContrastValues, Dataset, Needs, PreparedContrast, Values};
 use crate::setting::Setting;
-use crate::stats::shuffle::{SHUFFLES, Shuffles};
-use crate::stats::{Direction, FeatureResult, Layout, Tester, ValueKind};
 
 pub struct Hle;
 
-/// What is done to one batch of features.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Step {
-    contrast: usize,
-    layout: Layout,
-    kind: ValueKind,
-    criteria: Criteria,
+#[derive(Debug, Clone)]
+pub struct Options {
+    rule: Rule,
+    /// The false discovery rate that the markers are held to.
+    fdr: f64,
 }
 
-/// What was worked out for one feature.
-#[derive(Serialize, Deserialize)]
-pub struct Tested {
-    p: f64,
-    leaning: Direction,
-    /// This is None if only the markers were wanted.
-    result: Option<FeatureResult>,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Rule {
+    /// The false discovery rate is held by shuffled labels.
+    Fdr,
+    /// The unadjusted interval excludes zero, as in the paper.
+    Interval,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { rule: Rule::Fdr, fdr: 0.05 }
+    }
 }
 
 impl Method for Hle {
@@ -41,62 +45,58 @@ impl Method for Hle {
         takes_pairs: true,
         is_slow: false,
         usual_rules: &[(Some(0.95), None), (Some(0.99), None), (Some(0.999), None)],
-        paper_options: &[],
+        paper_options: &[("rule", "interval")],
     };
-    type Options = ();
-    type Step = Step;
-    type Output = Vec<Tested>;
+    type Options = Options;
+    type Step = batch::Step;
+    type Output = batch::Output;
 
-    fn settings() -> Vec<Setting<()>> {
-        Vec::new()
+    fn settings() -> Vec<Setting<Options>> {
+        words::settings()
     }
 
-    fn needs((): &()) -> Needs {
+    fn needs(_: &Options) -> Needs {
         Needs::ScaledValues
     }
 
-    fn plan(data: &Dataset, (): &(), criteria: Criteria) -> Result<Vec<Task<Step>>, Refusal> {
+    fn rule_label(options: &Options) -> Option<String> {
+        words::rule_label(options)
+    }
+
+    fn plan(data: &Dataset, options: &Options, criteria: Criteria) -> Result<Vec<Task<batch::Step>>, Refusal> {
         let mut tasks = Vec::new();
         for (contrast, ContrastValues { layout, kind, batches }) in data.contrasts.iter().enumerate() {
-            let step = Step { contrast, layout: layout.clone(), kind: *kind, criteria };
+            let step = batch::Step {
+                contrast,
+                layout: layout.clone(),
+                kind: *kind,
+                features: batches.iter().map(|values| values.features()).sum(),
+                weighs_subjects: has_unequal_repeats(layout, batches[0].unit_sizes()),
+                shuffles_labels: options.rule == Rule::Fdr || !criteria.only_markers,
+                criteria,
+            };
             for values in batches {
                 let task = |counts_chance| Task { values: values.clone(), step: step.clone(), counts_chance };
-                tasks.extend([task(false), task(true)]);
+                tasks.push(task(false));
+                // The count is of intervals between subjects' means, which weighted subjects do not have.
+                tasks.extend((!step.weighs_subjects).then(|| task(true)));
             }
         }
         Ok(tasks)
     }
 
-    fn run(step: &Step, values: &Values, _: &dyn Fn(f64)) -> Vec<Tested> {
-        let tester = Tester::new(&step.layout, step.kind, step.criteria.confidence);
-        let test = |row: usize| {
-            let observed = values.feature(row);
-            let result = (!step.criteria.only_markers).then(|| tester.run(&observed));
-            let signs = result.as_ref().map_or_else(|| tester.signs(&observed), |result| result.signs);
-            let leaning = Direction::of(signs.positive as f64 - signs.negative as f64);
-            Tested { p: tester.rule.p_value(signs), leaning, result }
-        };
-        (0..values.features()).map(test).collect()
+    fn run(step: &batch::Step, values: &Values, _: &dyn Fn(f64)) -> batch::Output {
+        step.run(values)
     }
 
-    fn count_by_chance(step: &Step, values: &Values) -> Vec<ChanceTally> {
-        let rule = step.layout.rule(step.criteria.confidence);
-        let shuffles = Shuffles::new(&step.layout, step.criteria.seed);
-        let mut markers = [0; SHUFFLES];
-        for observed in (0..values.features()).map(|row| values.feature(row)) {
-            shuffles.tally(&observed.places, &observed.values, &rule, &mut markers);
-        }
-        vec![ChanceTally { contrast: step.contrast, first_shuffle: 0, markers: markers.to_vec() }]
+    fn count_by_chance(step: &batch::Step, values: &Values) -> Vec<ChanceTally> {
+        vec![step.count_intervals_by_chance(values)]
     }
 
-    fn conclude(
-        contrasts: &[PreparedContrast],
-        outputs: Vec<Vec<Tested>>,
-        (): &(),
-        criteria: Criteria,
-    ) -> Vec<(Findings, Account)> {
-        let tested: Vec<Tested> = outputs.into_iter().flatten().collect();
-        let accounts = contrasts.iter().map(|contrast| words::account(contrast, contrasts.len(), criteria));
-        findings::of_each(contrasts, &tested, criteria).into_iter().zip(accounts).collect()
+    fn conclude(contrasts: &[PreparedContrast], outputs: Vec<batch::Output>, options: &Options, criteria: Criteria) -> Vec<(Findings, Account)> {
+        let by_contrast = batch::Output::joined(outputs);
+        let findings = findings::of_each(contrasts, &by_contrast, options, criteria);
+        let account = |(contrast, output): (_, &batch::Output)| words::account(contrast, contrasts.len(), output, options, criteria);
+        findings.into_iter().zip(contrasts.iter().zip(&by_contrast).map(account)).collect()
     }
 }

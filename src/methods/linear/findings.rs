@@ -78,7 +78,7 @@ pub(super) fn of_group<M: LinearModel>(
         tests: vec![test],
         statistics,
         log_base: Some(M::LOG_BASE),
-        families: by_rank.len(),
+        shuffled: None,
     }
 }
 

@@ -82,7 +82,13 @@ pub(super) fn account<M: LinearModel>(
     } else {
         format!("{} intervals by {name}, not adjusted", percent(criteria.confidence, 8))
     };
-    Account { quantity: M::quantity(options).map(str::to_owned), intervals, notes, statements }
+    Account {
+        quantity: M::quantity(options).map(str::to_owned),
+        intervals,
+        notes,
+        statements,
+        alternative: None,
+    }
 }
 
 /// Gives each note once, with its ranks unless it holds for all of them.

@@ -41,7 +41,7 @@ impl Comparison<'_> {
         notes.dedup();
         let Contrast { test, reference } = self.contrast;
         notes.extend(self.is_narrowed.then(|| Note::info(format!(
-            "Every method is given the samples of {test} and {reference} alone. Under Results a model holds all groups, so its markers there can differ."
+            "Every method is given the samples of {test} and {reference} alone. Under Results all groups are analysed together, so the markers there can differ."
         ))));
         notes
     }

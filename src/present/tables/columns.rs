@@ -1,7 +1,7 @@
 //! The columns of the results table, listed once for files, the page and sorting.
 
 use crate::analysis::Report;
-use crate::methods::{Placement, TestResults, Unit};
+use crate::methods::{Aspect, Placement, TestResults, Unit};
 use crate::stats::Direction;
 use crate::stats::adjust::Adjustment;
 use crate::stats::pseudo_quartiles::PseudoQuartiles;
@@ -30,6 +30,16 @@ impl<'a> TableColumn<'a> {
     pub fn show(&self, report: &Report, feature: usize) -> String {
         let value = (self.value)(feature);
         match self.unit {
+            _ if self.heading == ASPECT && report.leads().contains(&feature) => "only a lead".to_owned(),
+            _ if self.heading == ASPECT => {
+                report.findings.aspect(feature).map_or("", Aspect::name).to_owned()
+            }
+            _ if self.heading == EFFECT => report.short_effect(feature),
+            _ if ["shift", "log2_ratio"].contains(&&*self.heading)
+                && report.pinned_by_zeros(feature).is_some() =>
+            {
+                "mostly absent".to_owned()
+            }
             Unit::Value => report.show_value(value),
             Unit::Shift => report.show_shift(value),
             Unit::Factor | Unit::Rate if value.is_nan() => String::new(),
@@ -40,6 +50,20 @@ impl<'a> TableColumn<'a> {
             Unit::Flag => if value == 1.0 { "yes" } else { "no" }.to_owned(),
         }
     }
+}
+
+/// The columns that only the page has. They are worded from several of the files' columns.
+pub const ASPECT: &str = "evidence";
+pub const EFFECT: &str = "effect";
+
+/// The files' columns, and the page's own.
+pub fn page_columns(report: &Report, adjustment: Adjustment) -> Vec<TableColumn<'_>> {
+    let mut columns = columns(report, adjustment);
+    let aspect =
+        |feature| report.findings.aspect(feature).map_or(f64::NAN, |aspect| -f64::from(aspect as u8));
+    columns.push(TableColumn::new(ASPECT, Unit::Number, aspect));
+    columns.push(TableColumn::new(EFFECT, Unit::Number, |feature| report.effect(feature).estimate));
+    columns
 }
 
 /// The table's adjustment adds a column for each test, unless the method's own rule has an adjustment.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::analysis::Report;
 use crate::methods::{Placement, TestResults};
 use crate::present::words::delta_size;
+use crate::present::words::effect::{points, with_bounds};
 use crate::stats::Direction;
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::Interval;
@@ -36,16 +37,6 @@ pub struct TestDetail {
     pub undefined: Option<String>,
 }
 
-/// Writes an estimate with its bounds, which need not repeat its unit.
-fn interval(Interval { estimate, low, high }: Interval, show: impl Fn(f64) -> String) -> String {
-    let bare = |bound| show(bound).trim_end_matches(" pts").trim_end_matches('%').to_owned();
-    if low.is_nan() {
-        show(estimate)
-    } else {
-        format!("{} ({} to {})", show(estimate), bare(low), bare(high))
-    }
-}
-
 impl Report {
     pub fn detail(&self, index: usize) -> FeatureDetail {
         let feature = &self.features()[index];
@@ -66,20 +57,36 @@ impl Report {
     fn facts(&self, feature: usize) -> Vec<(String, String)> {
         let finding = &self.findings.features[feature];
         let mut facts = Vec::new();
+        let unless_pinned = |text: String| self.pinned_by_zeros(feature).map_or(text, str::to_owned);
+        let log_ratio = |effect| with_bounds(effect, |value| significant(value, 3));
         if let Some(shift) = finding.shift {
             facts.push((
                 format!("Shift ({} CI)", self.level()),
-                interval(shift, |value| self.show_shift(value)),
+                unless_pinned(with_bounds(shift, |value| self.show_shift(value))),
             ));
         }
         // On a log-ratio scale the shift is the fold change already.
         if let Some(fold) = finding.fold_change.filter(|_| !self.prepared.scale.scale.is_log_ratio()) {
-            facts.push(("log₂ fold change".into(), interval(fold, |value| significant(value, 3))));
+            facts.push(("log₂ fold change".into(), unless_pinned(log_ratio(fold))));
+        }
+        let is_everywhere = self.prevalence[feature] == [1.0; 2];
+        if let Some(carriers) = finding.carriers.filter(|_| !is_everywhere) {
+            facts.push(("log₂ fold change if present".into(), log_ratio(carriers)));
+        }
+        if let Some(presence) = finding.presence.filter(|_| !is_everywhere) {
+            facts.push((
+                "Difference in prevalence".into(),
+                with_bounds(presence, |difference| points(difference) + " pts"),
+            ));
         }
         let groups = [Direction::Test, Direction::Reference].map(|direction| self.group_name(direction));
         for (group, quartiles) in groups.into_iter().zip(self.quartiles(feature)) {
             let spread = Interval { estimate: quartiles.median, low: quartiles.q1, high: quartiles.q3 };
-            facts.push((format!("Pseudo-median, {group}"), interval(spread, |value| self.show_value(value))));
+            let text = match spread.ascending() == [0.0; 3] && self.has_positive_values() {
+                true => "absent from most samples".to_owned(),
+                false => with_bounds(spread, |value| self.show_value(value)),
+            };
+            facts.push((format!("Pseudo-median, {group}"), text));
         }
         if !self.is_signed() {
             let present = [0, 1]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::columns::columns;
+use super::columns::page_columns;
 use crate::analysis::Report;
+use crate::methods::Aspect;
 use crate::prepare::Feature;
 use crate::stats::adjust::Adjustment;
 use crate::stats::{DELTA_THRESHOLDS, Direction, Test};
@@ -21,6 +22,12 @@ pub enum Show {
     #[default]
     All,
     Markers,
+    /// The markers, or the leads of a study that has none.
+    MarkersOrLeads,
+    Leads,
+    DiffersIn(Aspect),
+    /// The features whose interval excludes zero.
+    IntervalMarkers,
     HigherInTest,
     HigherInReference,
     /// The markers that hold at the quoted false discovery rate.
@@ -96,12 +103,23 @@ impl Report {
             (Show::Markers, "Markers".to_owned()),
             (Show::HigherInTest, format!("Higher in {}", self.group_name(Direction::Test))),
             (Show::HigherInReference, format!("Higher in {}", self.group_name(Direction::Reference))),
-            (Show::Controlled, "Markers at a 5% FDR".to_owned()),
         ];
+        if findings.rule.is_shuffled() {
+            let aspects = [Aspect::Abundance, Aspect::Presence, Aspect::Carriers]
+                .into_iter()
+                .filter(|_| !self.is_signed());
+            filters.extend(
+                aspects.map(|aspect| (Show::DiffersIn(aspect), format!("Differ in {}", aspect.name()))),
+            );
+            filters.extend((!self.leads().is_empty()).then(|| (Show::Leads, "Leads".to_owned())));
+            filters.push((Show::IntervalMarkers, "By the paper's rule".to_owned()));
+        } else {
+            filters.push((Show::Controlled, "Markers at a 5% FDR".to_owned()));
+        }
         if findings.log_base.is_some() {
             filters.push((Show::Flagged, "Flagged".to_owned()));
         }
-        if findings.test(Test::Presence.id()).is_some() {
+        if !findings.rule.is_shuffled() && findings.test(Test::Presence.id()).is_some() {
             filters.push((Show::OnlyPresence, "Differ only in presence".to_owned()));
         }
         if self.has_tipping_points() {
@@ -116,7 +134,7 @@ impl Report {
                 named.map(|(id, name)| (Show::Significant(id.to_owned()), format!("Significant by {name}"))),
             );
         }
-        if findings.features[0].cliffs_delta.is_some() {
+        if findings.test(Test::Mwu.id()).is_some() {
             filters.extend(DELTA_THRESHOLDS.map(|delta| (Show::Delta(delta), format!("|δ| ≥ {delta}"))));
             filters.extend(
                 DELTA_THRESHOLDS
@@ -130,7 +148,8 @@ impl Report {
     pub fn fitted(&self, query: &Query) -> Query {
         let adjustment = self.findings.rule.adjustment().unwrap_or(query.adjustment);
         let factor = if let Show::Survives(factor) = query.show { factor } else { 1.0 };
-        let is_offered = self.filters(factor).iter().any(|(show, _)| *show == query.show);
+        let is_offered = query.show == Show::MarkersOrLeads
+            || self.filters(factor).iter().any(|(show, _)| *show == query.show);
         let is_sortable =
             |id: &String| id == BY_NAME || self.headings(adjustment).iter().any(|heading| heading.id == *id);
         let sort_by = query.sort_by.clone().filter(is_sortable);
@@ -155,7 +174,7 @@ impl Report {
                 && search.matches(&features[index])
         };
         let mut listed: Vec<usize> = (0..features.len()).filter(is_listed).collect();
-        match columns(self, query.adjustment)
+        match page_columns(self, query.adjustment)
             .iter()
             .find(|column| Some(&column.heading) == query.sort_by.as_ref())
         {
@@ -196,6 +215,13 @@ impl Report {
         match query.show {
             Show::All => true,
             Show::Markers => self.direction(feature).is_some(),
+            Show::MarkersOrLeads => {
+                self.direction(feature).is_some()
+                    || (self.leads().contains(&feature) && self.markers().next().is_none())
+            }
+            Show::Leads => self.leads().contains(&feature),
+            Show::DiffersIn(aspect) => self.findings.aspect(feature) == Some(aspect),
+            Show::IntervalMarkers => self.is_interval_marker(feature),
             Show::HigherInTest => self.direction(feature) == Some(Direction::Test),
             Show::HigherInReference => self.direction(feature) == Some(Direction::Reference),
             Show::Controlled => self.holds(feature),

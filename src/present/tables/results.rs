@@ -6,7 +6,8 @@ use super::columns::{TableColumn, columns};
 use super::sheet::{Cell, Names, Sheet, write_tsv};
 use crate::analysis::{Analysis, Report};
 use crate::cells;
-use crate::methods::Unit;
+use crate::methods::{Aspect, Unit};
+use crate::stats::Direction;
 use crate::stats::adjust::Adjustment;
 
 fn rows<'a>(
@@ -27,9 +28,20 @@ fn rows<'a>(
             let flaw = report.findings.features[index].flaw.map(|flaw| flaw.to_string());
             row.extend(cells![if base == 2.0 { "2" } else { "e" }, flaw.unwrap_or_default()]);
         }
+        row.extend(cells![direction(report, index), report.findings.aspect(index).map_or("", Aspect::id)]);
         row.extend(has_lineages.then(|| Cell::from(&*feature.lineage)));
         row
     })
+}
+
+/// Which way a feature leans in the test group, whether or not it is a marker. It is empty if it does not lean.
+fn direction(report: &Report, feature: usize) -> &'static str {
+    let leans = report.direction(feature).is_some() || report.effect(feature).estimate.abs() > 0.0;
+    match report.direction(feature).unwrap_or(Direction::of(report.effect(feature).estimate)) {
+        _ if !leans => "",
+        Direction::Test => "up",
+        Direction::Reference => "down",
+    }
 }
 
 impl Analysis {
@@ -45,6 +57,7 @@ impl Analysis {
         headings.extend(
             self.reports[0].findings.log_base.iter().flat_map(|_| ["log_base", "flag"].map(str::to_owned)),
         );
+        headings.extend(["direction", "evidence"].map(str::to_owned));
         let mut features = self.reports.iter().flat_map(|report| report.features());
         let has_lineages =
             features.any(|feature| !feature.lineage.is_empty() && feature.lineage != feature.name);

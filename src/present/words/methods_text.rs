@@ -29,6 +29,7 @@ pub fn methods_text(analysis: &Analysis) -> String {
     reports().for_each(|report| text.values(report));
     reports().flat_map(|report| &report.account.statements).for_each(|statement| text.state(statement));
     text.rule(first);
+    reports().filter_map(|report| report.out_of_reach()).for_each(|sentence| text.say(sentence));
 
     let references: Vec<String> = text
         .references
@@ -137,6 +138,13 @@ impl Paragraph {
 
     fn rule(&mut self, report: &Report) {
         match report.findings.rule {
+            MarkerRule::Shuffled { rate } => {
+                let family = if report.contrasts > 1 { ", taken over all contrasts," } else { "" };
+                self.say(format!(
+                    "A feature was a marker if its false discovery rate{family} was at most {}.",
+                    percent(rate, 6)
+                ));
+            }
             MarkerRule::Interval { .. } => {
                 let bh = self.cite(BH);
                 let shuffles =

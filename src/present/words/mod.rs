@@ -2,9 +2,11 @@
 
 pub mod cohort;
 mod depth;
+pub mod effect;
 mod methods_text;
 mod names;
 mod question;
+mod reach;
 mod refusal;
 mod report;
 mod steps;
@@ -12,5 +14,5 @@ mod verdict;
 
 pub use self::methods_text::methods_text;
 pub use self::question::Question;
+pub use self::reach::unreachable_level;
 pub use self::report::{Advice, Headline, delta_size};
-pub use self::steps::unreachable_level;

@@ -106,7 +106,13 @@ impl Contender {
     }
 
     pub fn label(&self, analysis: &Spec) -> String {
-        let info = self.spec(analysis).method().info();
+        let method = self.spec(analysis).method();
+        let info = method.info();
+        if let (Some(rule), None, None) =
+            (method.rule_label(&analysis.options), self.confidence, self.adjustment)
+        {
+            return format!("{}, {rule}", info.name);
+        }
         let level = self.confidence.or((!info.is_adjusted).then_some(analysis.confidence));
         let level = level.map(|level| percent(level, 8) + " ").unwrap_or_default();
         let adjustment =

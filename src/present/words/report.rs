@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::{QUOTED_FDR, Report};
 use crate::design::Imbalance;
-use crate::methods::MarkerRule;
+use crate::methods::{Alternative, Aspect, MarkerRule};
 use crate::prepare::Scale;
 use crate::stats::adjust::Adjustment;
 use crate::stats::{DELTA_THRESHOLDS, Direction};
@@ -20,7 +20,11 @@ pub struct Headline {
     pub finding: String,
     /// This is None until the shuffles have been counted.
     pub chance: Option<String>,
+    /// The count by the other kind of rule.
     pub control: String,
+    pub alternative: Option<Alternative>,
+    /// How many markers differ in each aspect, where the rule tells aspects apart.
+    pub aspects: Vec<AspectCount>,
     /// What was compared with what, and on which scale.
     pub basis: String,
     /// What must be read with the count, such as a level that cannot be reached.
@@ -28,6 +32,14 @@ pub struct Headline {
     pub advice: Vec<Advice>,
     /// Each step from the table to the result.
     pub steps: Vec<Note>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct AspectCount {
+    pub aspect: Aspect,
+    pub name: &'static str,
+    pub markers: usize,
 }
 
 /// A warning of a column that may confound the groups.
@@ -42,7 +54,12 @@ pub struct Advice {
 
 impl Headline {
     pub fn sentence(&self) -> String {
-        let chance = self.chance.as_ref().map(|chance| format!("{chance} ")).unwrap_or_default();
+        let chance = self
+            .chance
+            .as_ref()
+            .filter(|chance| !chance.is_empty())
+            .map(|chance| format!("{chance} "))
+            .unwrap_or_default();
         format!("{} of {} {} {chance}{}", self.markers, self.tested, self.finding, self.control)
     }
 }
@@ -107,6 +124,7 @@ impl Report {
     pub fn rule_name(&self) -> String {
         let method = self.method_name();
         match self.findings.rule {
+            MarkerRule::Shuffled { rate } => format!("{} false discovery rate", percent(rate, 6)),
             MarkerRule::Interval { .. } => format!("{} {method}", self.level()),
             MarkerRule::PValue { alpha, adjustment: Adjustment::None } => {
                 format!("{method}, unadjusted p ≤ {}", significant(alpha, 3))
@@ -121,27 +139,29 @@ impl Report {
         let contrast = &self.prepared.contrast;
         let markers = self.markers().count();
         let tested = self.findings.tested();
-        let holding = self.markers().filter(|&feature| self.holds(feature)).count();
-        let verb =
-            |count: usize, plural: &str| if count == 1 { format!("{plural}s") } else { plural.to_owned() };
+        let claim = if self.can_find_markers() {
+            verb(markers, "differ")
+        } else {
+            "can be shown to differ".to_owned()
+        };
+        let features = if tested == 1 { "feature" } else { "features" };
         Headline {
             markers,
             tested,
             finding: format!(
-                "{} {} between {} and {} ({}).",
-                if tested == 1 { "feature" } else { "features" },
-                verb(markers, "differ"),
+                "{features} {claim} between {} and {} ({}).",
                 contrast.test,
                 contrast.reference,
                 self.rule_name()
             ),
-            chance: self.chance_sentence(markers),
-            control: format!(
-                "{} {} at a {} false discovery rate.",
-                grouped(holding),
-                verb(holding, "hold"),
-                percent(QUOTED_FDR, 2)
-            ),
+            chance: self.limit_of_study().or_else(|| self.chance_sentence(markers)),
+            control: if self.findings.rule.is_shuffled() {
+                self.second_tier()
+            } else {
+                self.holding_sentence()
+            },
+            alternative: self.account.alternative,
+            aspects: self.aspect_counts(),
             basis: format!("Compares {}, by {}.", self.design(), self.quantity()),
             cautions: self.cautions(),
             advice: self.prepared.imbalances.iter().map(advice).collect(),
@@ -149,31 +169,74 @@ impl Report {
         }
     }
 
-    fn chance_sentence(&self, markers: usize) -> Option<String> {
-        if !self.counts_chance {
-            return Some(self.promised_chance(markers));
-        }
-        Some(match self.chance()?.mean {
-            0.0 => "None would by chance.".to_owned(),
-            mean if mean < 0.95 => "Fewer than 1 would by chance.".to_owned(),
-            mean => format!("About {} would by chance.", grouped(mean.round())),
-        })
+    fn aspect_counts(&self) -> Vec<AspectCount> {
+        let count = |aspect: Aspect| {
+            let markers =
+                self.markers().filter(|&marker| self.findings.aspect(marker) == Some(aspect)).count();
+            AspectCount { aspect, name: aspect.name(), markers }
+        };
+        let counts = [Aspect::Abundance, Aspect::Presence, Aspect::Carriers].map(count).into_iter();
+        counts.filter(|count| count.markers > 0 && self.findings.rule.is_shuffled()).collect()
     }
 
-    /// Where a method is not run on shuffled labels, this is how many false markers its level allows.
-    fn promised_chance(&self, markers: usize) -> String {
-        let at_risk = match self.findings.rule.adjustment().unwrap_or_default() {
-            Adjustment::None => self.findings.tested(),
-            Adjustment::Bh => markers,
-            Adjustment::Holm => self.findings.families,
-        };
-        match self.findings.rule.alpha() * at_risk as f64 {
-            expected if expected < 0.95 => "If the model holds, fewer than 1 would by chance.".to_owned(),
-            expected => {
-                format!("If the model holds, up to about {} would by chance.", grouped(expected.round()))
+    /// It is empty if there will be no count, and None if the count is still to come.
+    fn chance_sentence(&self, markers: usize) -> Option<String> {
+        let is_shuffled = self.findings.rule.is_shuffled();
+        match self.markers_by_chance() {
+            None => (!self.counts_chance).then(String::new),
+            Some(_) if is_shuffled && markers == 0 => {
+                Some("None stands out from what shuffled labels give.".to_owned())
             }
+            Some(mean) if is_shuffled => Some(format!("{} of them may be false.", capitalised(&about(mean)))),
+            Some(mean) => Some(format!("{} would by chance.", capitalised(&about(mean)))),
         }
     }
+
+    fn holding_sentence(&self) -> String {
+        let holding = self.markers().filter(|&feature| self.holds(feature)).count();
+        format!(
+            "{} {} at a {} false discovery rate.",
+            grouped(holding),
+            verb(holding, "hold"),
+            percent(QUOTED_FDR, 2)
+        )
+    }
+
+    /// The count by the paper's rule, which stands below the default one.
+    fn second_tier(&self) -> String {
+        if !self.prepared.layout.rule(self.spec.confidence).is_bounded() {
+            return format!("The groups are too small for a {} interval.", self.level());
+        }
+        let count = (0..self.features().len()).filter(|&feature| self.is_interval_marker(feature)).count();
+        let by_chance = self
+            .chance()
+            .map(|chance| format!("; {} would by chance", about(chance.mean)))
+            .unwrap_or_default();
+        format!(
+            "By the paper's rule ({} {} excludes zero), {} {}{by_chance}.",
+            self.level(),
+            self.method_name(),
+            grouped(count),
+            verb(count, "differ")
+        )
+    }
+}
+
+fn verb(count: usize, plural: &str) -> String {
+    if count == 1 { format!("{plural}s") } else { plural.to_owned() }
+}
+
+/// A mean count of markers, as closely as it is known.
+fn about(mean: f64) -> String {
+    match mean {
+        0.0 => "none".to_owned(),
+        ..0.95 => "fewer than 1".to_owned(),
+        _ => format!("about {}", grouped(mean.round())),
+    }
+}
+
+fn capitalised(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
 }
 
 fn advice(Imbalance { column, can_adjust, .. }: &Imbalance) -> Advice {

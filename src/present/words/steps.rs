@@ -3,10 +3,8 @@
 use super::cohort;
 use crate::analysis::{QUOTED_FDR, Report};
 use crate::design::Linking;
-use crate::methods::MarkerRule;
 use crate::prepare::{AppliedScale, Calibrated, Filtered};
 use crate::stats::Layout;
-use crate::stats::hodges_lehmann::samples_needed;
 use crate::study::Note;
 use crate::text::{counted, grouped, percent, significant, some_of};
 
@@ -46,7 +44,7 @@ impl Report {
         };
         let samples = counted(cohort.members.len(), "sample");
         if cohort.has_repeats() {
-            text += &format!(" (means of {samples})");
+            text += &format!(" (from {samples})");
         } else if cohort.grouping.groups.len() > 2 {
             let subjects =
                 if cohort.linking == Linking::Paired { ", with a term for each subject" } else { "" };
@@ -77,7 +75,7 @@ impl Report {
         let count = |test: &dyn Fn(usize) -> bool| {
             (0..self.features().len()).filter(|&feature| test(feature)).count()
         };
-        let mut cautions = Vec::from_iter(self.unreachable_level().map(Note::warning));
+        let mut cautions = Vec::from_iter(self.leads_note());
         let mut warn_of =
             |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
 
@@ -110,11 +108,6 @@ impl Report {
             )));
         }
         cautions
-    }
-
-    fn unreachable_level(&self) -> Option<String> {
-        let MarkerRule::Interval { confidence } = self.findings.rule else { return None };
-        unreachable_level(&self.prepared.layout, confidence, self.unit())
     }
 
     pub(super) fn log_ratio_sentence(&self) -> Option<String> {
@@ -187,7 +180,7 @@ impl Report {
     }
 
     fn chance_note(&self, markers: usize) -> Option<Note> {
-        let chance = self.chance()?;
+        let chance = self.chance().filter(|_| !self.findings.rule.is_shuffled())?;
         let share = match markers {
             0 => String::new(),
             _ => format!(
@@ -196,27 +189,11 @@ impl Report {
             ),
         };
         Some(Note::info(format!(
-            "Shuffled labels give {} markers on average (95th percentile {}, seed {}){share}.",
+            "{} shuffles of the labels give {} markers on average (95th percentile {}, seed {}){share}.",
+            grouped(chance.shuffles),
             significant(chance.mean, 3),
             significant(chance.percentile_95, 3),
             self.spec.seed
         )))
     }
-}
-
-/// Says so if no data of these sizes could give an interval that excludes zero. `unit` is what one value stands for.
-pub fn unreachable_level(layout: &Layout, confidence: f64, unit: &str) -> Option<String> {
-    let rule = layout.rule(confidence);
-    let level = percent(confidence, 8);
-    let reachable = ((1.0 - rule.smallest_p()) * 1000.0).floor() / 1000.0;
-    let [tests, references] = layout.sizes();
-    (!rule.is_bounded()).then(|| {
-        format!(
-            "{level} cannot be reached with {} against {references}, so nothing can be flagged. These sizes reach {} at most; {level} needs {} {}.",
-            counted(tests, unit),
-            percent(reachable, 3),
-            samples_needed(layout.is_paired(), confidence),
-            if layout.is_paired() { "pairs".to_owned() } else { format!("{unit}s a group") }
-        )
-    })
 }

@@ -1,7 +1,8 @@
 //! Why one feature is a marker, is none, or was not tested.
 
+use super::effect::points;
 use crate::analysis::{QUOTED_FDR, Report};
-use crate::methods::MarkerRule;
+use crate::methods::{Aspect, MarkerRule};
 use crate::prepare::Filtered;
 use crate::stats::adjust::Adjustment;
 use crate::stats::hodges_lehmann::Interval;
@@ -15,8 +16,79 @@ impl Report {
             (Some(flaw), ..) => {
                 format!("Not a marker: {} has no usable coefficient, since {flaw}.", self.method_name())
             }
+            (None, MarkerRule::Shuffled { .. }, Some(shift)) => self.verdict_by_shuffles(feature, shift),
             (None, MarkerRule::Interval { .. }, Some(shift)) => self.verdict_by_interval(feature, shift),
             _ => self.verdict_by_p_value(feature),
+        }
+    }
+
+    fn verdict_by_shuffles(&self, feature: usize, shift: Interval) -> String {
+        let q = significant(self.findings.q_value(feature), 2);
+        if self.direction(feature).is_some() {
+            return format!("A marker (q = {q}): {}.", self.what_differs(feature));
+        } else if self.leads().contains(&feature) {
+            return format!(
+                "A lead, not a finding (q = {q}): {}. The study is too small to tell that from chance.",
+                self.what_differs(feature)
+            );
+        }
+        let reason = match self.out_of_reach() {
+            Some(_) => "these groups are too small for any feature to be one",
+            None => "shuffled labels too often give evidence as strong",
+        };
+        let second_tier =
+            format!(" Its {} interval does exclude zero, so the paper's rule would flag it.", self.level());
+        format!("Not a marker (q = {q}): {reason}.{}", if shift.excludes_zero() { &second_tier } else { "" })
+    }
+
+    /// Says what differs in a feature, in which group, and by how much with its interval.
+    fn what_differs(&self, feature: usize) -> String {
+        let finding = &self.findings.features[feature];
+        let direction = self.findings.leaning(feature);
+        let group = self.group_name(direction);
+        let level = self.level();
+        let [in_test, in_reference] = self.prevalence[feature].map(|share| percent(share, 2));
+        // Each effect is turned to face the group in which the feature is higher.
+        let facing = |effect: Interval| match direction {
+            Direction::Test => effect.ascending(),
+            Direction::Reference => [-effect.high, -effect.estimate, -effect.low],
+        };
+        let aspect = self.findings.shown_aspect(feature);
+        if let (Aspect::Presence, Some(presence)) = (aspect, finding.presence) {
+            let [low, estimate, high] =
+                facing(presence).map(|difference| points(difference).replace('+', ""));
+            let other = self.group_name(if direction == Direction::Test {
+                Direction::Reference
+            } else {
+                Direction::Test
+            });
+            let [higher, lower] =
+                if direction == Direction::Test { [in_test, in_reference] } else { [in_reference, in_test] };
+            return format!(
+                "it is present more often in {group} ({higher}) than in {other} ({lower}), by {estimate} percentage points ({level} interval {low} to {high})"
+            );
+        }
+        let effect = facing(self.effect(feature));
+        if self.is_signed() {
+            let [low, estimate, high] = effect.map(|shift| significant(shift, 3));
+            return format!(
+                "its value is typically higher in {group}, by {estimate} ({level} interval {low} to {high})"
+            );
+        }
+        let [low, estimate, high] = effect.map(|log| significant(log.exp2(), 3));
+        let among = if aspect == Aspect::Carriers && self.prevalence[feature] != [1.0; 2] {
+            "where it is present, "
+        } else {
+            ""
+        };
+        match effect[1].is_finite() {
+            true => format!(
+                "{among}its {} is typically {estimate} times as high in {group} ({level} interval {low} to {high})",
+                self.quantity()
+            ),
+            false => {
+                format!("its {} is higher in {group}, and the other group mostly lacks it", self.quantity())
+            }
         }
     }
 
@@ -51,8 +123,8 @@ impl Report {
     ) -> String {
         if !self.prepared.layout.rule(self.spec.confidence).is_bounded() {
             format!("Not a marker: these groups are too small for a {} interval.", self.level())
-        } else if low == 0.0 && high == 0.0 && self.prevalence[feature].iter().all(|&share| share <= 0.5) {
-            "Not a marker: it is absent from at least half of both groups, and ties at zero count against a finding.".to_owned()
+        } else if let Some(absent) = self.pinned_by_zeros(feature) {
+            format!("Not a marker: it is {absent}, and ties at zero count against a finding.")
         } else if low == 0.0 || high == 0.0 {
             format!("Not a marker. {interval} touches zero: ties count against a finding.")
         } else {
@@ -110,12 +182,11 @@ impl Report {
 
     /// Says how many markers survive a factor of bias, if there are markers and they have tipping points.
     pub fn survivors_sentence(&self, factor: f64) -> Option<String> {
-        self.markers().next().filter(|_| self.has_tipping_points())?;
+        let at_stake = self.markers().filter_map(|marker| self.tipping_point(marker)).count();
         let surviving = grouped(self.markers().filter(|&feature| self.survives(feature, factor)).count());
-        Some(format!(
-            "{surviving} of the markers survive a {}-fold difference in total load or mean efficiency.",
-            significant(factor, 3)
-        ))
+        let factor = significant(factor, 3);
+        let markers = counted(at_stake, "marker");
+        (at_stake > 0).then(|| format!("Of the {markers} in abundance, {surviving} survive a {factor}-fold difference in total load or mean efficiency."))
     }
 
     pub fn why_filtered(&self, reason: Filtered) -> String {
