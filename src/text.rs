@@ -30,7 +30,8 @@ pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
 
 /// The lower-case words of a heading, split at anything but a letter and where a capital starts one.
 pub fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut follows_small) = (String::new(), false);
+    let mut spaced = String::new();
+    let mut follows_small = false;
     for letter in name.chars() {
         spaced.extend((follows_small && letter.is_uppercase()).then_some(' '));
         spaced.extend(letter.to_lowercase());

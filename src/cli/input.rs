@@ -85,7 +85,8 @@ impl Input {
     }
 
     fn source(&self, path: &Path) -> io::Result<SharedSource> {
-        let (name, metadata) = (self.name_of(path), fs::metadata(path)?);
+        let name = self.name_of(path);
+        let metadata = fs::metadata(path)?;
         if metadata.is_file() {
             return Ok(Rc::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
         }
@@ -118,9 +119,11 @@ impl Input {
         let sources = self
             .paths()
             .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
-        let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let choices = self.choices()?;
         if let Some(saved) = Saved::among(&sources).map_err(|(name, error)| anyhow!("{name}: {error}"))? {
-            let (name, overview) = (sources[0].name().to_owned(), saved.overview(sources[0].name()));
+            let name = sources[0].name().to_owned();
+            let overview = saved.overview(sources[0].name());
             let mut study = saved.study.ok_or(SavedError::NoData).context(name)?;
             study.metadata.settle_open_columns(self.decimal_mark);
             return Ok(Files { study, overview, sources, saved: Some((saved.manifest, saved.results)) });

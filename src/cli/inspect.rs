@@ -41,7 +41,8 @@ impl Inspect {
 
 impl Inspection {
     fn lines(&self) -> Vec<String> {
-        let (study, mut lines) = (&self.study, Vec::new());
+        let study = &self.study;
+        let mut lines = Vec::new();
         for part in &self.files {
             lines.push(format!("{}: {} ({})", part.name, word_for(part.role), part.format));
             lines.extend(

@@ -98,8 +98,8 @@ impl Matrix {
             Axis::Rows => (self.columns, self.rows, self.values.into_transposed(), Axis::Columns),
         };
         let totals = values.totals();
-        let (sum, last_feature) =
-            (totals.iter().sum(), values.height().checked_sub(1).map(|row| values.row_total(row)));
+        let sum = totals.iter().sum();
+        let last_feature = values.height().checked_sub(1).map(|row| values.row_total(row));
         let mut feature_order = without_totals(&features, sum, last_feature, notes);
         let mut sample_order = without_totals(&samples, sum, totals.last().copied(), notes);
         limits::FEATURES.check(feature_order.len())?;

@@ -20,7 +20,9 @@ pub fn open(input: &Input, start: &[u8], text: &mut Text) -> Option<Result<Vec<I
 /// Reads the first tree, without recursion, so that depth costs no stack.
 pub fn parse(text: &str) -> Result<Tree, ReadError> {
     let mut nodes = vec![Node::default()];
-    let (mut current, mut depth, mut rest) = (0, 0_u64, text);
+    let mut current = 0;
+    let mut depth = 0_u64;
+    let mut rest = text;
     loop {
         rest = rest.trim_start();
         let at = text.len() - rest.len() + 1;

@@ -55,8 +55,8 @@ fn error_of(actual: f64, measured: f64) -> &'static str {
 }
 
 fn view(knobs: &Knobs) -> View {
-    let (efficiencies, samples) =
-        (knobs.each::<3>("e"), [knobs.each("first"), knobs.each("second")].map(shares));
+    let efficiencies = knobs.each::<3>("e");
+    let samples = [knobs.each("first"), knobs.each("second")].map(shares);
     let [actual, measured] = fold_changes(samples, efficiencies, knobs.whole("measure"));
     let means = samples.map(|sample| dot(&sample, &efficiencies));
     let errors = [0, 1, 2].map(|taxon| error_of(actual[taxon], measured[taxon]));

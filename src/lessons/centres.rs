@@ -36,13 +36,15 @@ fn centres(values: &[f64]) -> [f64; 3] {
 }
 
 fn view(knobs: &Knobs) -> View {
-    let (successes, random) = (knobs.get("skew").recip(), &mut knobs.random(0));
+    let successes = knobs.get("skew").recip();
+    let random = &mut knobs.random(0);
     let mut values =
         NegativeBinomial { successes, probability: successes / (successes + MEAN) }.sample(SIZE, random);
     values.shuffle(&mut knobs.random(1));
     values[..knobs.whole("zeros")].fill(0.0);
     values.push(knobs.get("outlier"));
-    let (found, sorted) = (centres(&values), Sorted::new(&values));
+    let found = centres(&values);
+    let sorted = Sorted::new(&values);
     let [average, median, pseudo] = found.map(shown);
     let mut exhibit =
         Exhibit::new(format!("The mean is {average}, the median {median} and the pseudo-median {pseudo}."));

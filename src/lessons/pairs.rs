@@ -37,14 +37,16 @@ fn view(knobs: &Knobs) -> View {
     let [mut cases, mut controls] = ["case", "control"].map(|group| knobs.each::<SIZE>(group));
     cases.sort_by(f64::total_cmp);
     controls.sort_by(f64::total_cmp);
-    let (confidence, pairs) = (knobs.get("level") / 100.0, SIZE * SIZE);
+    let confidence = knobs.get("level") / 100.0;
+    let pairs = SIZE * SIZE;
     let rule = Rule::two_sample(SIZE, SIZE, confidence);
-    let (interval @ Interval { estimate, low, high }, k) =
-        (shift(&rule, &cases, &controls), pairs + 1 - rule.majority() as usize);
+    let interval @ Interval { estimate, low, high } = shift(&rule, &cases, &controls);
+    let k = pairs + 1 - rule.majority() as usize;
     let differences = Sorted::new(
         &cases.iter().flat_map(|case| controls.map(|control| case - control)).collect::<Vec<_>>(),
     );
-    let (level, bounds) = (percent(confidence, 4), format!("{} to {}", shown(low), shown(high)));
+    let level = percent(confidence, 4);
+    let bounds = format!("{} to {}", shown(low), shown(high));
     let mut exhibit = Exhibit::new(if !rule.is_bounded() {
         format!(
             "Five against five cannot reach {level}: the interval has no bounds, and nothing is a marker."

@@ -38,7 +38,8 @@ fn log_ratios(communities: [[f64; 3]; 2], taxon: usize, reference: &[usize]) -> 
 
 fn view(knobs: &Knobs) -> View {
     let communities @ [before, after] = [knobs.each::<3>("before"), knobs.each("after")];
-    let (reference, set) = (1 + knobs.whole("reference"), SETS[knobs.whole("set")].1);
+    let reference = 1 + knobs.whole("reference");
+    let set = SETS[knobs.whole("set")].1;
     let change = |taxon: usize, reference: &[usize]| {
         let [before, after] = log_ratios(communities, taxon, reference);
         after - before

@@ -49,7 +49,8 @@ fn view(knobs: &Knobs) -> View {
             markers as f64 - found(&q_values[..markers]),
         ]
     });
-    let ((name, test, _), [hits, false_ones, missed]) = (RULES[chosen], outcomes[chosen]);
+    let (name, test, _) = RULES[chosen];
+    let [hits, false_ones, missed] = outcomes[chosen];
     let mut exhibit = Exhibit::new(format!(
         "{name} flags {} of {features} features: {hits} true and {false_ones} false. It misses {missed}.",
         hits + false_ones
@@ -59,7 +60,8 @@ fn view(knobs: &Knobs) -> View {
         [0, 1, 2].map(|kind| (kinds[kind].0, kinds[kind].1, outcomes.map(|outcome| outcome[kind]).into()));
     exhibit.add_figure("rules", "What each rule finds", counts(&RULES.map(|rule| rule.0), "Features", &bars));
 
-    let (raw, mut heights) = (p_values(test), [[0.0; 2]; BINS]);
+    let raw = p_values(test);
+    let mut heights = [[0.0; 2]; BINS];
     raw.iter().enumerate().for_each(|(feature, p)| {
         heights[((p * BINS as f64) as usize).min(BINS - 1)][usize::from(feature < markers)] += 1.0
     });

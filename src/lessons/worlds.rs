@@ -18,9 +18,12 @@ fn controls() -> Vec<Control> {
 }
 
 fn view(knobs: &Knobs) -> View {
-    let (first, factor, depth) = (knobs.each::<3>("x"), knobs.get("factor"), knobs.get("depth"));
+    let first = knobs.each::<3>("x");
+    let factor = knobs.get("factor");
+    let depth = knobs.get("depth");
     let worlds = [first, first.map(|amount| amount * factor)];
-    let (expected, totals) = (worlds.map(shares), worlds.map(|world| world.iter().sum::<f64>()));
+    let expected = worlds.map(shares);
+    let totals = worlds.map(|world| world.iter().sum::<f64>());
     let library = |world: usize| {
         let reads = multinomial(worlds[world], totals[world], depth, &mut knobs.random(world as u64));
         [0, 1, 2].map(|taxon| reads[taxon] / depth)

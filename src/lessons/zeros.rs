@@ -59,7 +59,8 @@ fn log_ratio(count: f64, offset: f64) -> f64 {
 fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
     let mut table = Sparse::new(libraries.len());
     (0..FEATURES).for_each(|feature| table.push_row((0..).zip(libraries.iter().map(|reads| reads[feature]))));
-    let (clr, totals) = (LogRatio::new(&table, 0.5), table.totals());
+    let clr = LogRatio::new(&table, 0.5);
+    let totals = table.totals();
     let tester = Tester::new(&Layout::plain(GROUP, GROUP), ValueKind::Signed, 0.95);
     let tests = |feature: usize| {
         let shares: Vec<f64> =
@@ -84,7 +85,8 @@ fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
 
 /// As sequenced, and rarefied.
 fn null_study(knobs: &Knobs) -> [Vec<f64>; 2] {
-    let (noise, random) = (LogNormal::new(0.0, 0.5).ok(), &mut knobs.random(0));
+    let noise = LogNormal::new(0.0, 0.5).ok();
+    let random = &mut knobs.random(0);
     let library = |sample: usize| {
         let amounts: Vec<f64> = (0..FEATURES)
             .map(|feature| (-0.07 * feature as f64).exp() * noise.map_or(1.0, |noise| noise.sample(random)))

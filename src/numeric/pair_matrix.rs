@@ -83,7 +83,9 @@ impl PairMatrix {
     }
 
     fn walk(&self, pivot: f64, ends: &mut [u32]) {
-        let (rows, columns, width) = (&self.rows[..], &self.columns[..], self.width());
+        let rows = &self.rows[..];
+        let columns = &self.columns[..];
+        let width = self.width();
         // A triangle's staircase meets the diagonal halfway.
         let steps = if self.triangular { width } else { self.height() + width };
         let lane_steps = steps.div_ceil(LANES);
@@ -175,7 +177,8 @@ impl PairMatrix {
 
 fn accumulate(first: Option<f64>, runs: impl Iterator<Item = (f64, u32)>) -> (Vec<f64>, Vec<u32>) {
     let capacity = runs.size_hint().1.unwrap_or(0) + 1;
-    let (mut values, mut below) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+    let mut values = Vec::with_capacity(capacity);
+    let mut below = Vec::with_capacity(capacity);
     values.extend(first);
     let mut total = 0;
     for (value, copies) in runs {

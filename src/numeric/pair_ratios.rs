@@ -40,7 +40,8 @@ impl<'a> RatiosBelowOne<'a> {
                 break;
             }
             let above = self.probes.partition_point(|&(_, below)| below <= rank);
-            let ((low, below_low), (high, below_high)) = (self.probes[above - 1], self.probes[above]);
+            let (low, below_low) = self.probes[above - 1];
+            let (high, below_high) = self.probes[above];
             if below_high - below_low <= most_listed {
                 self.list(low, high);
                 self.listed_ranks = below_low..below_high;
@@ -69,7 +70,9 @@ impl<'a> RatiosBelowOne<'a> {
     fn count_below(&self, factor: f64) -> u64 {
         let mut excesses = self.excesses(factor);
         excesses.sort_unstable_by_key(|&excess| super::sorted::order_key(excess));
-        let (mut first, mut end, mut count) = (0, excesses.len(), 0);
+        let mut first = 0;
+        let mut end = excesses.len();
+        let mut count = 0;
         while first < end {
             let is_below = usize::from(excesses[first] + excesses[end - 1] < 0.0);
             count += ((end - first) * is_below) as u64;
@@ -80,7 +83,8 @@ impl<'a> RatiosBelowOne<'a> {
 
     /// Lists the pairs whose sum is negative at `high` and not at `low`.
     fn list(&mut self, low: f64, high: f64) {
-        let (at_low, at_high) = (self.excesses(low), self.excesses(high));
+        let at_low = self.excesses(low);
+        let at_high = self.excesses(high);
         let mut ascending: Vec<usize> = (0..at_low.len()).collect();
         ascending.sort_unstable_by_key(|&index| super::sorted::order_key(at_low[index]));
         let mut descending = ascending.iter().rev().peekable();

@@ -37,9 +37,12 @@ struct Cut {
 impl Pairs {
     /// `a - b` for every `a` and `b` of each stratum. Equal infinities differ by zero.
     pub fn differences<'a>(strata: impl IntoIterator<Item = (&'a Sorted, &'a Sorted)>) -> Self {
-        let (mut matrices, mut minus_infinite, mut len) = (Vec::new(), 0, 0);
+        let mut matrices = Vec::new();
+        let mut minus_infinite = 0;
+        let mut len = 0;
         for (a, b) in strata {
-            let ([a_low, a_finite, a_high], [b_low, b_finite, b_high]) = (finiteness(a), finiteness(b));
+            let [a_low, a_finite, a_high] = finiteness(a);
+            let [b_low, b_finite, b_high] = finiteness(b);
             len += a.len() as u64 * b.len() as u64;
             minus_infinite +=
                 u64::from(a_low) * u64::from(b_finite + b_high) + u64::from(a_finite) * u64::from(b_high);
@@ -106,7 +109,8 @@ impl Pairs {
             let Some(above) = self.landmarks.iter().position(|cut| cut.below.pairs > rank) else {
                 return f64::INFINITY;
             };
-            let (low, high) = (&self.landmarks[above - 1], &self.landmarks[above]);
+            let low = &self.landmarks[above - 1];
+            let high = &self.landmarks[above];
             if low.pivot.next_up() == high.pivot {
                 return low.pivot;
             }
@@ -171,7 +175,8 @@ impl Pairs {
         let len = self.sketch.len();
         let index = ((rank as f64 / finite * len as f64) as usize).min(len - 1);
         let reach = len.isqrt() / 2 + 1;
-        let (from, to) = (index.saturating_sub(reach), (index + reach).min(len - 1));
+        let from = index.saturating_sub(reach);
+        let to = (index + reach).min(len - 1);
         let ranks_between = (to - from) as f64 * finite / len as f64;
         (self.sketch[index], (self.sketch[to] - self.sketch[from]) / ranks_between)
     }

@@ -43,7 +43,8 @@ impl Sorted {
         keys.sort_unstable();
 
         let mut below = vec![0; keys.len() + 1];
-        let (mut runs, mut previous) = (0, i64::MIN);
+        let mut runs = 0;
+        let mut previous = i64::MIN;
         let extra_zeros = unlisted_zeros.saturating_sub(1);
         for index in 0..keys.len() {
             let key = keys[index];
@@ -121,7 +122,8 @@ impl Sorted {
 /// The type 7 quantile of `len` ordered values, read through `nth`.
 pub(super) fn interpolate_quantile(len: u64, probability: f64, mut nth: impl FnMut(u64) -> f64) -> f64 {
     let position = (len - 1) as f64 * probability;
-    let (rank, fraction) = (position as u64, position.fract());
+    let rank = position as u64;
+    let fraction = position.fract();
     let lower = nth(rank);
     if fraction == 0.0 { lower } else { lower + (nth(rank + 1) - lower) * fraction }
 }

@@ -2,7 +2,8 @@
 
 /// Four running sums let it use SIMD, and fix the order of additions on every platform.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let (a, a_rest) = a.as_chunks::<4>();
+    let (b, b_rest) = b.as_chunks::<4>();
     let mut sums = [0.0; 4];
     for (a, b) in a.iter().zip(b) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
@@ -40,7 +41,8 @@ pub fn centre(values: &mut [f64]) {
 
 /// To mean 0 and standard deviation 1.
 pub fn standardise(values: &mut [f64]) {
-    let (mean, deviation) = (mean(values), variance(values).sqrt());
+    let mean = mean(values);
+    let deviation = variance(values).sqrt();
     values.iter_mut().for_each(|value| *value = (*value - mean) / deviation);
 }
 

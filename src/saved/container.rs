@@ -59,8 +59,8 @@ impl<'a> Entries<'a> {
 
     /// Reading to the end checks the entry's CRC.
     pub fn bytes(&mut self, name: &str) -> Result<Vec<u8>, SavedError> {
-        let (entry, mut bytes) =
-            (self.0.by_name(name).map_err(|_| damaged(format!("it lacks {name}")))?, Vec::new());
+        let entry = self.0.by_name(name).map_err(|_| damaged(format!("it lacks {name}")))?;
+        let mut bytes = Vec::new();
         let size = entry.size();
         if size > UNPACKED_BYTES.most {
             return Err(damaged(format!("{name} is too large")));
@@ -79,7 +79,8 @@ impl<'a> Entries<'a> {
 
 /// By its name or its first bytes.
 pub fn is_saved(source: &SharedSource) -> bool {
-    let (name, mut start) = (source.name().to_lowercase(), Vec::new());
+    let name = source.name().to_lowercase();
+    let mut start = Vec::new();
     let is_read = source.open().and_then(|reader| reader.take(64).read_to_end(&mut start)).is_ok();
     let is_marked = start.starts_with(AGE)
         || (start.starts_with(b"PK")

@@ -31,8 +31,9 @@ pub fn write(study: &Study, archive: &mut Archive) -> io::Result<()> {
 
 pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
     let stored: StoredStudy = entries.json(STUDY)?;
-    let (lengths, places, numbers) =
-        (entries.bytes(CELLS[0])?, entries.bytes(CELLS[1])?, entries.bytes(CELLS[2])?);
+    let lengths = entries.bytes(CELLS[0])?;
+    let places = entries.bytes(CELLS[1])?;
+    let numbers = entries.bytes(CELLS[2])?;
     let mut cells = places
         .as_chunks()
         .0
@@ -53,7 +54,9 @@ pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
 
 /// Everything that the readers guarantee and the rest of the product relies on.
 fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bool {
-    let (features, samples, values) = (table.features.len(), table.samples.len(), &table.values);
+    let features = table.features.len();
+    let samples = table.samples.len();
+    let values = &table.values;
     let is_row = |row: usize| {
         values.row(row).0.is_sorted_by(|a, b| a < b)
             && values.row(row).0.last().is_none_or(|&last| (last as usize) < samples)

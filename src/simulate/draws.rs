@@ -22,8 +22,10 @@ pub fn poisson(mean: f64, random: &mut Stream) -> f64 {
 
 impl NegativeBinomial {
     pub fn sample(self, size: usize, random: &mut Stream) -> Vec<f64> {
-        let (Self { successes, probability }, failure) = (self, 1.0 - self.probability);
-        let (odds, mut mass) = (failure / probability, probability.powf(successes));
+        let Self { successes, probability } = self;
+        let failure = 1.0 - self.probability;
+        let odds = failure / probability;
+        let mut mass = probability.powf(successes);
         if (successes + 6.0) * odds > MOST_STEPS * size as f64 || mass < 1e-200 {
             let rates = Gamma::new(successes, odds).ok();
             return (0..size)
@@ -38,7 +40,8 @@ impl NegativeBinomial {
         };
         let mut draws: Vec<f64> = (0..size).map(|_| spaced()).collect();
         mass *= spaced();
-        let (mut count, mut reached) = (0.0, mass);
+        let mut count = 0.0;
+        let mut reached = mass;
         for draw in &mut draws {
             while reached < *draw && reached + mass > reached {
                 mass *= (count + successes) / (count + 1.0) * failure;

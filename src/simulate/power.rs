@@ -78,7 +78,8 @@ impl Power {
             ),
             ((1..=10_000).contains(&planting.runs), "there can be 1 to 10,000 runs"),
         ])?;
-        let (totals, has_reads) = (values.totals(), study.kind == Kind::Counts);
+        let totals = values.totals();
+        let has_reads = study.kind == Kind::Counts;
         Ok(Self {
             planting,
             rank: community.rank,
@@ -100,13 +101,15 @@ impl Power {
 
     pub fn run(&self, piece: usize) -> Tally {
         let Planting { sizes, fold, markers, .. } = &self.planting;
-        let (size, features) = (sizes[piece % sizes.len()], self.samples.width());
+        let size = sizes[piece % sizes.len()];
+        let features = self.samples.width();
         let random =
             &mut stream(self.seed, Purpose::Power, (size as u64) << 32 | (piece / sizes.len()) as u64);
         let mut drawn = |among: usize, count: usize| {
             (0..among).collect::<Vec<_>>().partial_shuffle(random, count).0.to_vec()
         };
-        let (planted, samples) = (drawn(features, *markers), drawn(self.samples.height(), 2 * size));
+        let planted = drawn(features, *markers);
+        let samples = drawn(self.samples.height(), 2 * size);
         let mut folds = vec![None; features];
         planted
             .into_iter()
@@ -115,7 +118,8 @@ impl Power {
 
         let mut shares = vec![[Vec::new(), Vec::new()]; features];
         for (place, sample) in samples.into_iter().enumerate() {
-            let (group, depth) = (place / size, self.totals[sample]);
+            let group = place / size;
+            let depth = self.totals[sample];
             let (present, values) = self.samples.row(sample);
             let fold_of = |feature: u32| folds[feature as usize].filter(|_| group == 0).unwrap_or(1.0);
             let mut amounts: Vec<f64> =

@@ -99,7 +99,8 @@ impl Simulation {
     pub fn drop_inputs(&mut self) {}
 
     pub fn run(&self, piece: usize) -> Tally {
-        let (size, run) = (self.sizes[piece % self.sizes.len()], piece / self.sizes.len());
+        let size = self.sizes[piece % self.sizes.len()];
+        let run = piece / self.sizes.len();
         let features = self.draw(
             size,
             self.features_in(piece),

@@ -54,17 +54,24 @@ impl std::iter::Sum for Signs {
 
 impl Signs {
     pub fn of(Groups { test, reference }: &Groups) -> Self {
-        let (a, b) = (test.distinct(), reference.distinct());
-        let (a_below, b_below) = (test.below(), reference.below());
-        let (mut i, mut j, mut positive, mut tied) = (0, 0, 0, 0);
+        let a = test.distinct();
+        let b = reference.distinct();
+        let a_below = test.below();
+        let b_below = reference.below();
+        let mut i = 0;
+        let mut j = 0;
+        let mut positive = 0;
+        let mut tied = 0;
         while i < a.len() && j < b.len() {
-            let (take_a, take_b) = (usize::from(a[i] <= b[j]), usize::from(b[j] <= a[i]));
+            let take_a = usize::from(a[i] <= b[j]);
+            let take_b = usize::from(b[j] <= a[i]);
             let copies = u64::from(a_below[i + take_a] - a_below[i]);
             positive += copies * u64::from(b_below[j]);
             tied += copies * u64::from(b_below[j + take_b] - b_below[j]);
             (i, j) = (i + take_a, j + take_b);
         }
-        let (n, m) = (test.len() as u64, reference.len() as u64);
+        let n = test.len() as u64;
+        let m = reference.len() as u64;
         positive += (n - u64::from(a_below[i])) * m;
         Self { negative: n * m - positive - tied, positive }
     }

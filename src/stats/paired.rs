@@ -48,7 +48,10 @@ impl Differences {
         runs.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
         let is_small = self.0.len() <= MOST_EXACT[0];
         // Ranks are doubled, which makes shared ones whole.
-        let (mut ranks, mut seen, mut positive_sum, mut squares) = (Vec::new(), 0, 0.0, 0.0);
+        let mut ranks = Vec::new();
+        let mut seen = 0;
+        let mut positive_sum = 0.0;
+        let mut squares = 0.0;
         let mut distinct = 0;
         for tied in runs.chunk_by(|a, b| a.0.abs() == b.0.abs()) {
             let copies: usize = tied.iter().map(|run| run.1 as usize).sum();
@@ -90,7 +93,8 @@ fn rank_sum_cdf(ranks: &[usize]) -> Vec<f64> {
 /// The log2 factors on the test group at which each Walsh average of the differences is zero.
 /// So the interval agrees with the shift's, and needs no pseudocount.
 pub fn log2_ratio(test: &[f64], reference: &[f64], rule: &Rule, signs: Signs) -> Interval {
-    let (mut below, mut above) = (None, None);
+    let mut below = None;
+    let mut above = None;
     rule.interval(|rank| {
         let from_top = rule.pairs() - 1 - rank;
         if rank < signs.negative {

@@ -21,18 +21,23 @@ pub struct Ranking {
 
 impl Ranking {
     pub fn of(Groups { test, reference }: &Groups) -> Self {
-        let (a, b) = (test.distinct(), reference.distinct());
-        let (a_below, b_below) = (test.below(), reference.below());
-        let (n, m) = (test.len() as f64, reference.len() as f64);
+        let a = test.distinct();
+        let b = reference.distinct();
+        let a_below = test.below();
+        let b_below = reference.below();
+        let n = test.len() as f64;
+        let m = reference.len() as f64;
         let mut ranking =
             Self { n, m, u: 0.0, tie_term: 0.0, placement_squares: [0.0; 2], above_median: [0.0; 2] };
         // Whatever exceeds the lower of the two middle values exceeds the median.
         let lower_middle = ((test.len() + reference.len() - 1) / 2) as u32;
-        let (mut i, mut j) = (0, 0);
+        let mut i = 0;
+        let mut j = 0;
         while i < a.len() || j < b.len() {
-            let (x, y) = (a.get(i).unwrap_or(&f64::INFINITY), b.get(j).unwrap_or(&f64::INFINITY));
-            let (next_i, next_j) =
-                (i + usize::from(x <= y && i < a.len()), j + usize::from(y <= x && j < b.len()));
+            let x = a.get(i).unwrap_or(&f64::INFINITY);
+            let y = b.get(j).unwrap_or(&f64::INFINITY);
+            let next_i = i + usize::from(x <= y && i < a.len());
+            let next_j = j + usize::from(y <= x && j < b.len());
             let copies = [f64::from(a_below[next_i] - a_below[i]), f64::from(b_below[next_j] - b_below[j])];
             let placements =
                 [f64::from(b_below[j]) + copies[1] / 2.0, f64::from(a_below[i]) + copies[0] / 2.0];
@@ -69,7 +74,8 @@ impl Ranking {
     }
 
     pub fn brunner_munzel(&self) -> PValue {
-        let (n, m) = (self.n, self.m);
+        let n = self.n;
+        let m = self.m;
         if n < 2.0 || m < 2.0 {
             return Err(Undefined::TooFewSamples);
         }
@@ -86,7 +92,8 @@ impl Ranking {
 
     /// Values equal to the median count as below it; the chi-squared test has Yates's correction.
     pub fn mood(&self) -> PValue {
-        let (total, above) = (self.n + self.m, self.above_median[0] + self.above_median[1]);
+        let total = self.n + self.m;
+        let above = self.above_median[0] + self.above_median[1];
         if above == 0.0 {
             return Err(Undefined::NothingAboveMedian);
         }
@@ -125,7 +132,8 @@ impl ExactMannWhitney {
     /// `P(U <= u)` for the lower half, from the coefficients of the Gaussian binomial.
     fn cdf(&self, n: usize, m: usize) -> &[f64] {
         self.0.get_or_init(|| {
-            let (small, large) = (n.min(m), n.max(m));
+            let small = n.min(m);
+            let large = n.max(m);
             let mut mass = vec![0.0; n * m / 2 + 1];
             mass[0] = 1.0;
             for step in 1..=small {
@@ -153,7 +161,8 @@ mod tests {
 
     #[test]
     fn exact_mann_whitney_counts_both_extreme_orders() {
-        let (low, high) = ([1.0, 2.0, 3.0, 4.0, 5.0], [6.0, 7.0, 8.0, 9.0, 10.0]);
+        let low = [1.0, 2.0, 3.0, 4.0, 5.0];
+        let high = [6.0, 7.0, 8.0, 9.0, 10.0];
         for groups in [Groups::new(&low, &high), Groups::new(&high, &low)] {
             let p = Ranking::of(&groups).mann_whitney(&ExactMannWhitney::default()).unwrap();
             assert!((p - 2.0 / 252.0).abs() < 1e-15);

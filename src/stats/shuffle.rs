@@ -44,7 +44,8 @@ pub struct Shuffles {
 
 impl Shuffles {
     pub fn new(layout: &Layout, seed: u32) -> Self {
-        let (mut labels, blocks) = (vec![[0; SHUFFLES]; layout.size()], layout.blocks());
+        let mut labels = vec![[0; SHUFFLES]; layout.size()];
+        let blocks = layout.blocks();
         let draws =
             (0..SHUFFLES as u64).map(|key| shuffled_tests(&blocks, &mut stream(seed, Purpose::Shuffle, key)));
         for (shuffle, tests) in draws.enumerate() {
@@ -100,11 +101,13 @@ impl Shuffles {
         counts: &mut Counts,
     ) {
         entries.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut seen, mut tests_seen) = (0.0, [0.0; SHUFFLES]);
+        let mut seen = 0.0;
+        let mut tests_seen = [0.0; SHUFFLES];
         // Takes in `len` equal values, of which `tests` are in the test group.
         let mut pass = |len: usize, tests: &PerShuffle<u32>| {
             for (shuffle, &tests) in tests.iter().enumerate() {
-                let (tests, tests_below) = (f64::from(tests as i32), tests_seen[shuffle]);
+                let tests = f64::from(tests as i32);
+                let tests_below = tests_seen[shuffle];
                 counts[0][shuffle] += (len as f64 - tests) * tests_below;
                 counts[1][shuffle] += tests * (seen - tests_below);
                 tests_seen[shuffle] += tests;
@@ -138,7 +141,8 @@ impl Shuffles {
         let mut seen = zeros as f64;
         for run in entries.chunk_by(|a, b| a.0 == b.0) {
             for (shuffle, &rising) in self.count_tests(run).iter().enumerate() {
-                let (rising, len) = (f64::from(rising as i32), run.len() as f64);
+                let rising = f64::from(rising as i32);
+                let len = run.len() as f64;
                 counts[0][shuffle] += (len - rising) * (seen + (len - rising + 1.0) / 2.0);
                 counts[1][shuffle] += rising * (seen + (rising + 1.0) / 2.0);
             }
@@ -199,7 +203,8 @@ mod tests {
             signed: bool,
         ) {
             let values: Vec<f64> = values.into_iter().map(|v| f64::from(if signed { v } else { v.max(0) })).collect();
-            let (shuffles, rule) = (Shuffles::new(&layout, 7), layout.rule(0.6));
+            let shuffles = Shuffles::new(&layout, 7);
+            let rule = layout.rule(0.6);
             let (places, listed): (Vec<u32>, Vec<f64>) = (0..).zip(values.iter().copied()).filter(|entry| entry.1 != 0.0).unzip();
             let mut markers = [0; SHUFFLES];
             shuffles.tally(&places, &listed, &rule, &mut markers);

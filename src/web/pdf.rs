@@ -51,8 +51,8 @@ fn western(letter: char) -> Option<u8> {
 
 impl Page {
     fn paint(&mut self, RGBAColor(red, green, blue, alpha): RGBAColor) -> &mut Content {
-        let ([red, green, blue], opacity) =
-            ([red, green, blue].map(|part| f32::from(part) / 255.0), (alpha * 100.0).round() as u8);
+        let [red, green, blue] = [red, green, blue].map(|part| f32::from(part) / 255.0);
+        let opacity = (alpha * 100.0).round() as u8;
         self.opacities.insert(opacity);
         self.content
             .set_parameters(Name(format!("A{opacity}").as_bytes()))
@@ -103,7 +103,9 @@ impl Surface for Writer {
     fn circle(&self, (x, y): (i32, i32), radius: i32, style: ShapeStyle) {
         // Four Bézier arcs, whose handles have this share of the radius.
         const HANDLE: f32 = 0.552_284_8;
-        let (x, y, radius) = (x as f32, y as f32, radius as f32);
+        let x = x as f32;
+        let y = y as f32;
+        let radius = radius as f32;
         self.shape(style, |content| {
             content.move_to(x + radius, y);
             for [a, b] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0_f32]]
@@ -135,11 +137,9 @@ impl Surface for Writer {
     }
 
     fn text(&self, text: &str, (x, y): (i32, i32), style: &TextStyle) {
-        let (size, is_bold, (red, green, blue)) = (
-            style.font.get_size() as f32,
-            matches!(style.font.get_style(), FontStyle::Bold),
-            style.color.rgb,
-        );
+        let size = style.font.get_size() as f32;
+        let is_bold = matches!(style.font.get_style(), FontStyle::Bold);
+        let (red, green, blue) = style.color.rgb;
         let letters: Vec<char> = text.chars().collect();
         // Cut into runs, a label that reads from right to left would be out of order.
         let is_whole = letters.iter().any(|letter| ('\u{590}'..='\u{8FF}').contains(letter));
@@ -176,8 +176,8 @@ impl Surface for Writer {
                     .show(Str(&bytes))
                     .end_text();
             } else {
-                let (name, foot) =
-                    (format!("I{}", page.letterings.len()), baseline + IMAGE_LINE[1] - IMAGE_LINE[0]);
+                let name = format!("I{}", page.letterings.len());
+                let foot = baseline + IMAGE_LINE[1] - IMAGE_LINE[0];
                 page.letterings.push(self.lettering(&run, is_bold, [red, green, blue]));
                 page.content
                     .save_state()
@@ -208,8 +208,8 @@ fn deflated(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
 pub fn pdf(picture: &dyn Picture, width: f64, canvas: HtmlCanvasElement) -> Fallible<Vec<u8>> {
     let context =
         canvas.get_context("2d").ok().flatten().ok_or_else(super::drawing::no_canvas)?.unchecked_into();
-    let (unit, [right, top]) =
-        (POINTS / UNITS as f32, [width, picture.height(width)].map(|length| length as f32 * POINTS));
+    let unit = POINTS / UNITS as f32;
+    let [right, top] = [width, picture.height(width)].map(|length| length as f32 * POINTS);
     let mut content = Content::new();
     content.transform([unit, 0.0, 0.0, -unit, 0.0, top]);
     let writer = Writer {
@@ -220,13 +220,15 @@ pub fn pdf(picture: &dyn Picture, width: f64, canvas: HtmlCanvasElement) -> Fall
     plot::render_on(picture, &writer, Look { width, scale: UNITS, dark: false }, 1.0);
     let Page { content, opacities, letterings } = writer.page.into_inner();
 
-    let (mut pdf, [catalog, pages, page, stream]) = (Pdf::new(), [1, 2, 3, 4].map(Ref::new));
+    let mut pdf = Pdf::new();
+    let [catalog, pages, page, stream] = [1, 2, 3, 4].map(Ref::new);
     let image = |index: usize| [5, 6].map(|first| Ref::new(first + 2 * index as i32));
     pdf.catalog(catalog).pages(pages);
     pdf.pages(pages).kids([page]).count(1);
     pdf.stream(stream, &deflated(&content.finish())?).filter(Filter::FlateDecode);
     for (index, Lettering { size: [width, height], color, alpha }) in letterings.iter().enumerate() {
-        let ([ink, mask], alpha) = (image(index), deflated(alpha)?);
+        let [ink, mask] = image(index);
+        let alpha = deflated(alpha)?;
         pdf.image_xobject(ink, color)
             .width(1)
             .height(1)

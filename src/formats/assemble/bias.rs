@@ -52,7 +52,8 @@ impl Assembly<'_> {
                 .map(|(name, _)| name)
                 .collect();
             if absent.len() == bias.taxa.len() {
-                let (theirs, ours) = (some_of(&bias.taxa), some_of(&table.features));
+                let theirs = some_of(&bias.taxa);
+                let ours = some_of(&table.features);
                 self.fail(
                     part,
                     &ReadError::Calibration(format!(
@@ -83,7 +84,8 @@ impl Assembly<'_> {
         let [by_row, by_column] = [&matrix.rows.ids, &matrix.columns.ids]
             .map(|ids| partners(samples, ids, repair).iter().flatten().count());
         if by_row + by_column == 0 {
-            let (theirs, ours) = (some_of(&matrix.columns.ids), some_of(samples));
+            let theirs = some_of(&matrix.columns.ids);
+            let ours = some_of(samples);
             return Err(ReadError::Calibration(format!(
                 "none of its mock communities ({theirs}) is a sample of the table ({ours}). Use the same IDs in both"
             )));
@@ -137,7 +139,8 @@ fn efficiencies(
         place: Place { line: text.places[row], column: column + 1, heading: values.name.clone() },
         found: values.cells[row].clone(),
     })?;
-    let (mut taxa, mut efficiencies) = (Vec::new(), Vec::new());
+    let mut taxa = Vec::new();
+    let mut efficiencies = Vec::new();
     for ((name, cell), line) in text.columns[names].cells.iter().zip(&values.cells).zip(&text.places) {
         if is_missing(cell) {
             continue;

@@ -23,9 +23,11 @@ impl Assembly<'_> {
                 }
             };
             self.parts[part].id_column = Some(joined.id_column.clone());
-            let (found, matched) = (lineages_in(&joined.columns), joined.matching.matched());
+            let found = lineages_in(&joined.columns);
+            let matched = joined.matching.matched();
             if matched == 0 {
-                let (theirs, ours) = (some_of(&joined.ids), some_of(features));
+                let theirs = some_of(&joined.ids);
+                let ours = some_of(features);
                 self.pass_over(
                     part,
                     &format!("none of its IDs ({theirs}) is a feature of the table ({ours})."),

@@ -194,7 +194,8 @@ impl Assembly<'_> {
                 .unwrap_or(0)
         };
         for repair in [false, true] {
-            let (rows, columns) = (matched(&matrix.rows.ids, repair), matched(&matrix.columns.ids, repair));
+            let rows = matched(&matrix.rows.ids, repair);
+            let columns = matched(&matrix.columns.ids, repair);
             // Numbered features can match numbered samples, so only a clear lead decides.
             if rows > 2 * columns {
                 return Axis::Rows;

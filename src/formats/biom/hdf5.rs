@@ -37,7 +37,8 @@ impl<'a> File<'a> {
     }
 
     fn read(&self) -> Result<Vec<Item>, ReadError> {
-        let (rows, columns) = (self.side("observation")?, self.side("sample")?);
+        let rows = self.side("observation")?;
+        let columns = self.side("sample")?;
         let values = self.matrix(columns.ids.len())?.filter(|values| values.height() == rows.ids.len());
         let values = values.ok_or_else(|| damaged("its matrix does not fit its IDs"))?;
         let mut items = vec![Item::new("BIOM 2.1", table(rows, columns, values)?)];

@@ -115,7 +115,8 @@ impl<R: Read> Lines<R> {
     fn read_ahead(&mut self) {
         let spare = if self.scanner.is_some() { 3 * ahead::helpers() } else { 0 };
         while !self.is_exhausted && self.ahead.len() <= spare {
-            let (scanner, terminator) = (self.scanner.clone(), self.terminator);
+            let scanner = self.scanner.clone();
+            let terminator = self.terminator;
             let read = self.read_block();
             self.is_exhausted |= read.is_err();
             self.ahead.push_back(read.map(|mut block| {

@@ -40,7 +40,8 @@ pub(super) fn read(input: &Input, mut text: Text) -> Result<Vec<Item>, ReadError
 
 /// Enough of the text to show its layout, and the length of the complete lines in it.
 fn read_head(text: &mut impl Read) -> Result<(Vec<u8>, usize), ReadError> {
-    let (mut head, mut breaks) = (Vec::new(), 0);
+    let mut head = Vec::new();
+    let mut breaks = 0;
     while breaks < 2 * SNIFFED_LINES {
         let start = head.len();
         if text.by_ref().take(CHUNK as u64).read_to_end(&mut head)? < CHUNK {

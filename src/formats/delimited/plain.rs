@@ -44,10 +44,9 @@ impl Scanner {
     /// Scans whole lines, which end in `terminator`.
     pub fn scan(&self, text: &[u8], lines: Range<usize>, terminator: u8) -> Scanned {
         let values = Sparse::with_room(self.layout.columns.iter().flatten().count(), lines.len() / 8);
-        let (mut scanned, mut start) = (
-            Scanned { values, names_per_line: self.layout.before + self.layout.after, ..Scanned::default() },
-            lines.start,
-        );
+        let mut scanned =
+            Scanned { values, names_per_line: self.layout.before + self.layout.after, ..Scanned::default() };
+        let mut start = lines.start;
         for last in memchr_iter(terminator, &text[lines.clone()]).map(|last| lines.start + last) {
             let line = start..if text[start..last].ends_with(b"\r") { last - 1 } else { last };
             let names = scanned.names.len();
@@ -106,7 +105,8 @@ impl Scanner {
     fn push_numbers(&self, text: &[u8], run: Range<usize>, values: &mut Sparse) -> Option<()> {
         let Layout { columns, mark, .. } = &self.layout;
         let point = if *mark == DecimalMark::Point { b'.' } else { b',' };
-        let (mut at, mut passed) = (run.start, 0);
+        let mut at = run.start;
+        let mut passed = 0;
         // Each window starts at a cell, and its whole cells are taken.
         while at <= run.end {
             let window: &[u8; PADDING] = text.get(at..)?.first_chunk()?;

@@ -40,7 +40,8 @@ impl<R: Read> TextRows<R> {
 
     /// Parses the line taken, and any more that a quoted cell runs over.
     fn parse(&mut self, row: &mut Row) -> Result<(), ReadError> {
-        let (mut written, mut cells) = (0, 0);
+        let mut written = 0;
+        let mut cells = 0;
         row.line = self.lines.number;
         row.cells.clear();
         loop {

@@ -54,7 +54,8 @@ fn heads_two_columns(head: &VecDeque<Row>, index: usize) -> bool {
 
 /// Whether a wide row is a comment or a title block above the real header.
 fn is_preamble(head: &VecDeque<Row>, index: usize, next: usize) -> bool {
-    let (row, following) = (&head[index], &head[next]);
+    let row = &head[index];
+    let following = &head[next];
     if headings::is_id(row.first()) {
         return false;
     }

@@ -4,7 +4,8 @@ use crate::study::{Rank, lineage};
 
 /// Compares ignoring case and punctuation, so `#Sample ID` is `sampleid`.
 fn is_one_of(heading: &str, names: &[&str]) -> bool {
-    let (mut letters, mut length) = ([0; 32], 0);
+    let mut letters = [0; 32];
+    let mut length = 0;
     // Most IDs have a digit, and no name here does.
     if heading.len() > letters.len() || heading.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;

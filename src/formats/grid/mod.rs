@@ -111,7 +111,8 @@ impl Grid {
         comma_delimited: bool,
         allowance: Rc<Allowance>,
     ) -> Result<Self, ReadError> {
-        let (mut head, mut head_cells) = (VecDeque::new(), 0);
+        let mut head = VecDeque::new();
+        let mut head_cells = 0;
         let mut row = Row::default();
         while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {
             if !read_filled(&mut *rest, &mut row)? {

@@ -171,7 +171,9 @@ impl Grid {
         let plan = self.guess_plan();
         let columns: Vec<usize> =
             (0..plan.uses.len()).filter(|&column| plan.uses[column] == Use::Numbers).collect();
-        let (mut tally, mut cells, mut has_fractions) = (Tally::default(), 0, false);
+        let mut tally = Tally::default();
+        let mut cells = 0;
+        let mut has_fractions = false;
         let is_read =
             |row: &&Row| plan.only_rows.as_ref().is_none_or(|(column, wanted)| row.text(*column) == wanted);
         for row in self.data_rows(plan.text_rows).filter(is_read) {

@@ -23,7 +23,8 @@ impl Grid {
         let of_use = |wanted: Use| -> Vec<usize> {
             (0..plan.uses.len()).filter(|&column| plan.uses[column] == wanted).collect()
         };
-        let (number_columns, mut text_columns) = (of_use(Use::Numbers), of_use(Use::Text));
+        let number_columns = of_use(Use::Numbers);
+        let mut text_columns = of_use(Use::Text);
         if number_columns.is_empty() {
             return Err(ReadError::NoNumbers);
         }
@@ -40,13 +41,15 @@ impl Grid {
         let mut values = Sparse::new(number_columns.len());
         // Growing would copy them, and touch twice the memory.
         values.try_reserve((self.likely_values() / 4 * 5).min(MOST_RESERVED) as usize);
-        let (mut row, mut notes) = (Row::default(), Vec::new());
+        let mut row = Row::default();
+        let mut notes = Vec::new();
         let mut footnote: Option<ReadError> = None;
         let mut other_rows = 0;
         let run = number_columns[0]..number_columns[number_columns.len() - 1] + 1;
         if !plan.uses[run.clone()].contains(&Use::Text) {
             let column = |cell| number_columns.binary_search(&cell).ok().map(|column| column as u32);
-            let (before, after) = (run.start, plan.uses.len() - run.end);
+            let before = run.start;
+            let after = plan.uses.len() - run.end;
             self.rest.expect(Layout { before, columns: run.clone().map(column).collect(), after, mark });
         }
         loop {
@@ -186,7 +189,8 @@ impl Grid {
         mark: DecimalMark,
         values: &mut Sparse,
     ) -> Result<(), ReadError> {
-        let (found, expected) = (row.cells.len(), plan.uses.len());
+        let found = row.cells.len();
+        let expected = plan.uses.len();
         if found != expected
             && (row.span() > expected || plan.uses[found.min(expected)..].contains(&Use::Numbers))
         {
@@ -214,7 +218,8 @@ impl Grid {
 
     #[cold]
     fn not_a_number(&self, row: &Row, column: usize) -> ReadError {
-        let (place, found) = (self.place(row, column), row.text(column).to_owned());
+        let place = self.place(row, column);
+        let found = row.text(column).to_owned();
         if found.is_empty() { ReadError::EmptyCell { place } } else { ReadError::NotANumber { place, found } }
     }
 }

@@ -28,7 +28,8 @@ impl Grid {
             header_place: self.header_line,
             ..TextTable::default()
         };
-        let (mut row, mut short_lines) = (Row::default(), Vec::new());
+        let mut row = Row::default();
+        let mut short_lines = Vec::new();
         while self.read(&mut row)? {
             let first = row.first();
             let is_remark = first.starts_with('#')

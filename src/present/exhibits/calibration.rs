@@ -14,7 +14,8 @@ const MOST_ROWS: usize = 60;
 
 pub fn efficiencies(study: &Study, bias: &Bias, confidence: f64, seed: u32) -> Exhibit {
     let calibration = Calibration::new(study, bias);
-    let (estimates, intervals) = (&calibration.efficiencies, calibration.intervals(confidence, seed));
+    let estimates = &calibration.efficiencies;
+    let intervals = calibration.intervals(confidence, seed);
     let mut known: Vec<usize> = (0..bias.taxa.len()).filter(|&taxon| !estimates[taxon].is_nan()).collect();
     known.sort_by(|&a, &b| estimates[b].total_cmp(&estimates[a]));
     let name = |taxon: usize| short_name(&bias.taxa[taxon], &bias.taxa[taxon]);

@@ -75,8 +75,8 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
         exhibit.add_figure("contrasts", "The markers found in most contrasts", Figure::Grid(grid));
     }
     let row = |report: &Report| {
-        let (contrast, holding) =
-            (&report.prepared.contrast, report.markers().filter(|&feature| report.holds(feature)));
+        let contrast = &report.prepared.contrast;
+        let holding = report.markers().filter(|&feature| report.holds(feature));
         let chance = report.chance().map_or(f64::NAN, |chance| chance.mean);
         cells![
             &*contrast.test,

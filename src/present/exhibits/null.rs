@@ -54,7 +54,8 @@ impl Count {
 
     /// Ours less the paper's, in standard errors of the difference.
     fn gap(&self) -> Option<f64> {
-        let (theirs, runs) = (self.published()?, published::NULL_FEATURES as f64);
+        let theirs = self.published()?;
+        let runs = published::NULL_FEATURES as f64;
         let pooled = (self.found + theirs * runs) / (self.features + runs);
         Some(if pooled == 0.0 {
             0.0

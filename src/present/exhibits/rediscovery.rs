@@ -51,7 +51,8 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -
             ),
         );
     }
-    let (mut scores, mut rates) = (Vec::new(), Vec::new());
+    let mut scores = Vec::new();
+    let mut rates = Vec::new();
     for (index, (contender, curve)) in subsets.contenders.iter().zip(&curves).enumerate() {
         for (&size, runs) in subsets.sizes.iter().zip(&curve.scores) {
             scores.push([cells![contender.id(), size], curves::cells(runs, &MEASURES)].concat());

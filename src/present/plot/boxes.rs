@@ -71,10 +71,8 @@ impl Picture for Boxes {
         let columns = self.columns(bounds.width());
         let width = bounds.width() / columns as f64;
         for (index, cell) in self.cells.iter().enumerate() {
-            let (left, top) = (
-                width * (index % columns) as f64,
-                GRID_TITLE_HEIGHT + CELL_HEIGHT * (index / columns) as f64,
-            );
+            let left = width * (index % columns) as f64;
+            let top = GRID_TITLE_HEIGHT + CELL_HEIGHT * (index / columns) as f64;
             let place = Rect { left, top, right: left + width, bottom: top + CELL_HEIGHT };
             self.draw_cell(cell, pen, place);
             drawn.spots.extend(cell.feature.map(|feature| (feature, place)));
@@ -159,8 +157,8 @@ impl Boxes {
         pen.line(&[(area.left, area.bottom), (area.right, area.bottom)], pen.theme.neutral, 1.0);
 
         let lane = area.width() / groups.len() as f64;
-        let (half_width, centre) =
-            ((lane * 0.34).min(42.0), |index: usize| area.left + lane * (index as f64 + 0.5));
+        let half_width = (lane * 0.34).min(42.0);
+        let centre = |index: usize| area.left + lane * (index as f64 + 0.5);
         let spread = half_width * if self.paired { 0.4 } else { 0.86 };
         let points: Vec<Vec<Point>> = groups
             .iter()
@@ -221,7 +219,9 @@ impl BoxGroup {
     }
 
     fn draw_box(&self, pen: &Pen, upward: &ValueAxis, x: f64, half_width: f64) {
-        let (color, ink, quartiles) = (pen.theme.color(self.ink), pen.theme.ink, self.quartiles);
+        let color = pen.theme.color(self.ink);
+        let ink = pen.theme.ink;
+        let quartiles = self.quartiles;
         let (low, high) = quartiles.whiskers(&Sorted::new(&self.values));
         let body = Rect {
             left: x - half_width,

@@ -18,13 +18,15 @@ pub struct Labels {
 
 impl Labels {
     pub fn new(area: Rect) -> Self {
-        let (columns, rows) = ((area.right / SQUARE) as usize + 1, (area.bottom / SQUARE) as usize + 1);
+        let columns = (area.right / SQUARE) as usize + 1;
+        let rows = (area.bottom / SQUARE) as usize + 1;
         Self { area, columns, taken: vec![false; columns * rows], labelled: Vec::new() }
     }
 
     fn squares(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {
         let span = |from: f64, to: f64, end: f64| (from / SQUARE) as usize..=(to.min(end) / SQUARE) as usize;
-        let (across, columns) = (span(rect.left, rect.right, self.area.right), self.columns);
+        let across = span(rect.left, rect.right, self.area.right);
+        let columns = self.columns;
         span(rect.top, rect.bottom, self.area.bottom)
             .flat_map(move |row| across.clone().map(move |column| row * columns + column))
     }

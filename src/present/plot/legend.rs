@@ -11,7 +11,8 @@ const LINE: f64 = 17.0;
 /// Where each entry's symbol goes.
 fn places(labels: &[String], width: f64) -> Vec<Point> {
     let start = if width < 480.0 { 14.0 } else { 56.0 };
-    let (mut x, mut y) = (start, 14.0);
+    let mut x = start;
+    let mut y = 14.0;
     let place = |label: &String| {
         let length = 14.0 + text::width(label, TICK_SIZE);
         if x > start && x + length > width - 6.0 {

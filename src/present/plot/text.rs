@@ -37,6 +37,7 @@ pub fn fitted(text: &str, size: f64, room: f64) -> String {
             })
             .collect()
     };
-    let (start, end) = (take(&mut text.chars(), 0.62), take(&mut text.chars().rev(), 0.38));
+    let start = take(&mut text.chars(), 0.62);
+    let end = take(&mut text.chars().rev(), 0.38);
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }

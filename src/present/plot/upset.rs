@@ -36,11 +36,10 @@ impl Picture for Upset {
             .min(bounds.width() * 0.45);
         let area = bounds.inset(name_room + 14.0, BARS, 6.0, 26.0);
         let shown = &self.overlaps[..self.overlaps.len().min((area.width() / NARROWEST) as usize)];
-        let (width, most) =
-            ((area.width() / shown.len() as f64).min(56.0), shown.first().map_or(1, |overlap| overlap.1));
-        let (style, middle) = (Type::new(TICK_SIZE, pen.theme.ink, HPos::Right), |set: usize| {
-            area.top + ROW * (set as f64 + 0.5)
-        });
+        let width = (area.width() / shown.len() as f64).min(56.0);
+        let most = shown.first().map_or(1, |overlap| overlap.1);
+        let style = Type::new(TICK_SIZE, pen.theme.ink, HPos::Right);
+        let middle = |set: usize| area.top + ROW * (set as f64 + 0.5);
         for (set, name) in self.sets.iter().enumerate() {
             if set % 2 == 0 {
                 pen.fill(
@@ -52,7 +51,8 @@ impl Picture for Upset {
         }
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };
         for (column, (members, size)) in shown.iter().enumerate() {
-            let (x, foot) = (area.left + width * (column as f64 + 0.5), BARS - 6.0);
+            let x = area.left + width * (column as f64 + 0.5);
+            let foot = BARS - 6.0;
             let bar = Rect {
                 left: x - width * 0.34,
                 right: x + width * 0.34,

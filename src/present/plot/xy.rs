@@ -209,8 +209,8 @@ impl Plane<'_> {
             let mut spot = Rect::at(at);
             if let Style::Bars(width) = series.style {
                 let [low, high] = dot.span.unwrap_or([dot.y.min(0.0), dot.y.max(0.0)]);
-                let ((left, bottom), (right, top)) =
-                    (self.at(dot.x - width / 2.0, low), self.at(dot.x + width / 2.0, high));
+                let (left, bottom) = self.at(dot.x - width / 2.0, low);
+                let (right, top) = self.at(dot.x + width / 2.0, high);
                 spot = Rect { left, top, right, bottom };
                 pen.fill(spot, color);
                 if !dot.label.is_empty() {
@@ -279,7 +279,8 @@ impl Picture for Xy {
         axis::draw_upright_title(pen, &self.upward.title, 12.0, area);
         axis::draw_title(pen, &self.across.title, area, bounds);
 
-        let (plane, mut labels) = (Plane { xy: self, across, upward }, Labels::new(area));
+        let plane = Plane { xy: self, across, upward };
+        let mut labels = Labels::new(area);
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };
         self.series.iter().for_each(|series| plane.draw_series(series, pen, &mut labels, &mut drawn));
         self.guides.iter().for_each(|guide| plane.draw_guide(guide, pen, area));
