@@ -1,6 +1,6 @@
-//! Numbers as people read them.
+//! Writes numbers, counts and lists as people read them, and splits headings into words.
 
-/// `12345` as `12,345`.
+/// Separates the thousands, so that `12345` becomes `12,345`.
 pub fn grouped(count: impl ToString) -> String {
     let digits = count.to_string();
     let mut text = String::new();
@@ -13,12 +13,12 @@ pub fn grouped(count: impl ToString) -> String {
     text
 }
 
-/// `1 sample`, `2 samples`.
+/// Writes a count with its noun, as in `1 sample` and `2 samples`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// The first few names, and how many more there are.
+/// Lists the first few names, and says how many more there are.
 pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     const SHOWN: usize = 5;
     let shown: Vec<_> = names.iter().take(SHOWN).map(|name| clipped(name.as_ref(), 60)).collect();
@@ -28,7 +28,7 @@ pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     }
 }
 
-/// The lower-case words of a heading, split at anything but a letter and where a capital starts one.
+/// Splits a heading into lower-case words, at anything but a letter and wherever a capital follows a small letter.
 pub fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut follows_small = false;
@@ -44,12 +44,12 @@ pub fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether a heading has any of these words.
+/// Tells whether a heading has any of these words.
 pub fn has_word(name: &str, any_of: &[&str]) -> bool {
     words(name).iter().any(|word| any_of.contains(&word.as_str()))
 }
 
-/// At most `limit` characters, ending in an ellipsis where some were cut.
+/// Shortens a text to at most `limit` characters, with an ellipsis where some were cut.
 pub fn clipped(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
         return text.to_owned();
@@ -57,7 +57,7 @@ pub fn clipped(text: &str, limit: usize) -> String {
     text.chars().take(limit - 1).chain(['…']).collect()
 }
 
-/// A number to so many significant digits, in exponent form when very small or large.
+/// Writes a number to so many significant digits, in exponent form if it is very small or very large.
 pub fn significant(value: f64, digits: usize) -> String {
     let size = value.abs();
     let text = if value.is_nan() {
@@ -79,7 +79,7 @@ pub fn significant(value: f64, digits: usize) -> String {
     if value < 0.0 { format!("−{text}") } else { text }
 }
 
-/// A fraction as a percentage: `0.999` as `99.9%`.
+/// Writes a fraction as a percentage, so that `0.999` becomes `99.9%`.
 pub fn percent(fraction: f64, digits: usize) -> String {
     if fraction.is_finite() {
         significant(fraction * 100.0, digits) + "%"
@@ -88,12 +88,13 @@ pub fn percent(fraction: f64, digits: usize) -> String {
     }
 }
 
-/// The word that serde names a variant by, or a number as it writes it.
+/// Returns the word that serde names a variant by, or a number as serde writes it.
 pub fn word_for(variant: impl serde::Serialize) -> String {
     let value = serde_json::to_value(variant).unwrap_or_default();
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// Writes a time in the largest unit of which there are at least two, as in `3 minutes`.
 pub fn duration(seconds: f64) -> String {
     let (unit, length) = [("day", 86_400.0), ("hour", 3600.0), ("minute", 60.0)]
         .into_iter()

@@ -1,4 +1,4 @@
-//! The files of a command, and the guesses about them that can be overruled.
+//! Reads the files that a command is given, with the options that overrule the guesses about them.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -47,7 +47,7 @@ pub struct Files {
     pub study: Study,
     pub overview: Overview,
     pub sources: Vec<SharedSource>,
-    /// Of a saved analysis.
+    /// The manifest and results, if the file is a saved analysis.
     pub saved: Option<(Manifest, Results)>,
 }
 
@@ -90,7 +90,7 @@ impl Input {
         if metadata.is_file() {
             return Ok(Rc::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
         }
-        // A pipe can be read only once.
+        // A pipe can be read only once, and the readers open a source several times, so it is copied into memory.
         let mut bytes = Vec::new();
         File::open(path)?.take(formats::limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
         Ok(MemorySource::shared(&name, bytes))
@@ -114,7 +114,7 @@ impl Input {
         })
     }
 
-    /// Fails if any file does, or none is a feature table.
+    /// Reads the study. It fails if any file cannot be read, or if none is a feature table.
     pub fn read(&self) -> Result<Files> {
         let sources = self
             .paths()

@@ -1,4 +1,4 @@
-//! `hlebox inspect`: what was read.
+//! `hlebox inspect` shows what was read from each file, and the study that the files make.
 
 use std::io::{self, Write};
 

@@ -5,19 +5,20 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::limits::Allowance;
-use super::part::{Input, Item};
+use super::part::{InputFile, Item};
 use super::{MemorySource, ReadError, limits, workbook};
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+type ZipReader<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// What a QIIME 2 artifact holds under `data/` if it is a table, a taxonomy or a tree.
+/// A QIIME 2 artifact keeps its table, taxonomy or tree under `data/`, in a file with one of these names.
 const PAYLOADS: [&str; 3] = ["feature-table.biom", "taxonomy.tsv", "tree.nwk"];
 
-pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+/// Reads the file if it starts like a zip archive, and returns `None` if it does not.
+pub fn open(input: &InputFile, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     start.starts_with(b"PK\x03\x04").then(|| read(input))
 }
 
-fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
+fn read(input: &InputFile) -> Result<Vec<Item>, ReadError> {
     let bytes = input.bytes()?;
     let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(damaged)?;
     limits::HELD_BYTES.check(archive.decompressed_size().unwrap_or(0))?;
@@ -25,9 +26,10 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
     for index in 0..archive.len() {
         names.push(archive.by_index_raw(index).map_err(damaged)?.name().map_err(damaged)?.to_string());
     }
-    let has = |name: &str| names.iter().any(|own| own == name);
+    let has = |name: &str| names.iter().any(|entry| entry == name);
     if has("xl/workbook.xml") || has("xl/workbook.bin") || has("content.xml") {
-        // The workbook reader stops at the last cell, so it would miss a failed checksum.
+        // The workbook reader stops at the last cell and would miss a failed checksum, so each entry is first read
+        // to its end.
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             io::copy(&mut limits::Capped::new(entry, limits::HELD_BYTES), &mut io::sink())?;
@@ -39,6 +41,7 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
             "a Word document. Copy the table and paste it here, or save it as CSV".into(),
         ));
     }
+    // A QIIME 2 artifact has one top folder, which holds `metadata.yaml` and `VERSION`.
     let mut roots = names
         .iter()
         .filter_map(|name| name.strip_suffix("/metadata.yaml"))
@@ -74,9 +77,9 @@ fn read(input: &Input) -> Result<Vec<Item>, ReadError> {
     if all.is_empty() { Err(ReadError::Empty) } else { Ok(all) }
 }
 
-fn entry(archive: &mut Archive, name: &str, allowance: &Allowance) -> Result<Vec<u8>, ReadError> {
+fn read_entry(archive: &mut ZipReader, name: &str, allowance: &Allowance) -> Result<Vec<u8>, ReadError> {
     let entry = archive.by_name(name).map_err(damaged)?;
-    // An entry may unpack to more than it declares.
+    // An entry may unpack to more than it declares, so the read is capped and the length is checked.
     let declared = entry.size();
     allowance.held_bytes.add(declared)?;
     let mut bytes = Vec::with_capacity(declared as usize);
@@ -84,12 +87,12 @@ fn entry(archive: &mut Archive, name: &str, allowance: &Allowance) -> Result<Vec
     if bytes.len() as u64 == declared { Ok(bytes) } else { Err(damaged("an entry has the wrong size")) }
 }
 
-fn unpack(archive: &mut Archive, name: &str, input: &Input) -> Result<Vec<Item>, ReadError> {
-    let bytes = entry(archive, name, &input.allowance)?;
+fn unpack(archive: &mut ZipReader, name: &str, input: &InputFile) -> Result<Vec<Item>, ReadError> {
+    let bytes = read_entry(archive, name, &input.allowance)?;
     Ok(input.inner(MemorySource::shared(name, bytes)).items())
 }
 
-fn unsupported_artifact(archive: &mut Archive, root: &str) -> ReadError {
+fn unsupported_artifact(archive: &mut ZipReader, root: &str) -> ReadError {
     let yaml = archive.by_name(&format!("{root}/metadata.yaml")).ok();
     let description = yaml.and_then(|yaml| io::read_to_string(yaml.take(1 << 16)).ok()).unwrap_or_default();
     let kind = description.lines().find_map(|line| line.strip_prefix("type:")).unwrap_or("unknown").trim();

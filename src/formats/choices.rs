@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::study::Kind;
 pub use crate::study::numbers::DecimalMark;
 
+/// What a file, or a sheet of one, is used for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +29,8 @@ pub enum Axis {
     Columns,
 }
 
-/// Whatever is not given here is guessed. Parts are named as in the overview.
+/// The user's decisions about the files. Whatever is not given here is guessed. A part is a file, a sheet or an
+/// archive's entry, and goes by the name that the overview shows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -45,7 +47,7 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// The choices that hold now that `part` is the table.
+    /// Returns the choices that apply when `part` is the feature table. Those made for another table are dropped.
     pub(super) fn for_table(&self, part: Option<&str>) -> Self {
         if self.table.is_none() || self.table.as_deref() == part {
             return self.clone();

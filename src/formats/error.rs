@@ -1,4 +1,5 @@
-//! Why a file was refused: the place, the value and the remedy. Lines and columns start at 1.
+//! The reasons why a file is refused. Each message gives the place, the value and the remedy. Lines and columns
+//! start at 1.
 
 use std::io;
 

@@ -1,4 +1,4 @@
-//! Any other format, compressed with gzip.
+//! Unpacks gzip, which may wrap a file of any other format.
 
 use std::io::{self, Read};
 use std::rc::Rc;
@@ -6,10 +6,10 @@ use std::rc::Rc;
 use flate2::read::MultiGzDecoder;
 
 use super::limits::{self, Capped};
-use super::part::{Input, Item};
+use super::part::{InputFile, Item};
 use super::{ReadError, SharedSource, Source};
 
-/// Tables shrink at least this much. The true size is known only at the end.
+/// Tables shrink at least this much. It serves to estimate the unpacked size, which is known only at the end.
 const USUAL_SHRINKAGE: u64 = 3;
 
 struct Unpacked(SharedSource);
@@ -28,7 +28,7 @@ impl Source for Unpacked {
     }
 }
 
-pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+pub fn open(input: &InputFile, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     start.starts_with(b"\x1F\x8B").then(|| {
         let mut items = input.inner(Rc::new(Unpacked(input.source.clone()))).items();
         items.iter_mut().filter(|item| item.content.is_ok()).for_each(|item| item.format += ", gzip");

@@ -1,4 +1,4 @@
-//! Joining a text table to the feature table by ID, never by position.
+//! Joins metadata or taxonomy to the feature table. Rows are matched by ID, never by position.
 
 use foldhash::{HashMap, HashSet};
 
@@ -17,7 +17,7 @@ pub enum IdPlace {
     Header,
 }
 
-/// A text table with a row for each ID.
+/// A text table whose rows have been matched to the feature table's IDs.
 pub struct Joined {
     pub id_column: String,
     pub ids: Vec<String>,
@@ -49,8 +49,8 @@ impl TextTable {
             .ok_or_else(|| ReadError::NoSuchColumn(name.to_owned()))
     }
 
-    /// The places that could hold IDs. Numbers such as ages can match numeric IDs by chance, so they
-    /// count only in the first column or under a heading that says ID.
+    /// Lists the places that could hold IDs. Numbers such as ages can match numeric IDs by chance, so they count
+    /// only in the first column or under a heading that says ID.
     pub fn id_places(&self) -> Vec<IdPlace> {
         let first = usize::from(self.columns.len() > 1 && self.numbers_the_rows(0));
         let may_be_ids = |&column: &usize| {
@@ -66,7 +66,8 @@ impl TextTable {
         (0..self.columns.len()).filter(may_be_ids).map(IdPlace::Column).chain([IdPlace::Header]).collect()
     }
 
-    /// The place that matches most IDs, and how many.
+    /// Returns the place that matches the most of `ids`, and how many it matches. With `repair`, small differences
+    /// in spelling are allowed.
     pub fn best_place(&self, places: &[IdPlace], ids: &[String], repair: bool) -> (IdPlace, usize) {
         let score = |&place: &IdPlace| {
             let matched = Matching::new(ids, &self.ids(place), repair).matched();
@@ -77,22 +78,22 @@ impl TextTable {
                 IdPlace::Header => (false, false),
             };
             // Row numbers match numeric IDs by accident, so a column called ID beats them if it matches at all.
-            let standing =
+            let merit =
                 if is_row_number { matched.min(1) } else { matched + usize::from(matched > 0 && is_named) };
-            ((standing, is_named, !is_row_number), place, matched)
+            ((merit, is_named, !is_row_number), place, matched)
         };
-        let best = places.iter().rev().map(score).max_by_key(|(standing, ..)| *standing);
+        let best = places.iter().rev().map(score).max_by_key(|(merit, ..)| *merit);
         best.map_or((IdPlace::Column(0), 0), |(_, place, matched)| (place, matched))
     }
 
     /// # Errors
-    /// Fails if `unique` and a matched ID has two rows.
+    /// Fails if `must_be_unique` is set and a matched ID has two rows.
     pub fn join(
         mut self,
         place: IdPlace,
         ids: &[String],
         repair: bool,
-        unique: bool,
+        must_be_unique: bool,
     ) -> Result<Joined, ReadError> {
         let (column, axis) = match place {
             IdPlace::Column(column) => (column, Axis::Rows),
@@ -104,20 +105,21 @@ impl TextTable {
         let id_column =
             if place == IdPlace::Header { HEADER_ROW.to_owned() } else { self.columns[column].name.clone() };
         let heading = &self.columns[column].name;
+        // A heading that is itself one of the IDs shows that the file has no header.
         if !headings::is_id(heading) && Matching::new(ids, &[heading], repair).matched() == 1 {
             self.demote_header();
         }
         let has_row_numbers = column > 0 && self.numbers_the_rows(0);
-        let own_ids = self.columns.remove(column).cells;
+        let row_ids = self.columns.remove(column).cells;
         if has_row_numbers {
             self.columns.remove(0);
         }
-        let matching = Matching::new(ids, &own_ids.iter().map(String::as_str).collect::<Vec<_>>(), repair);
-        if unique {
+        let matching = Matching::new(ids, &row_ids.iter().map(String::as_str).collect::<Vec<_>>(), repair);
+        if must_be_unique {
             let matched: HashSet<&String> =
-                matching.partners.iter().flatten().map(|&row| &own_ids[row]).collect();
+                matching.partners.iter().flatten().map(|&row| &row_ids[row]).collect();
             let mut first_place = HashMap::default();
-            for (id, &place) in own_ids.iter().zip(&self.places).filter(|(id, _)| matched.contains(id)) {
+            for (id, &place) in row_ids.iter().zip(&self.places).filter(|(id, _)| matched.contains(id)) {
                 if let Some(first) = first_place.insert(id, place) {
                     return Err(repeated_sample(id, axis, [first, place]));
                 }
@@ -130,12 +132,12 @@ impl TextTable {
             Annotation { name, cells: matching.partners.iter().map(cell_of).collect() }
         };
         let columns = self.columns.into_iter().map(aligned).collect();
-        Ok(Joined { id_column, ids: own_ids, matching, columns })
+        Ok(Joined { id_column, ids: row_ids, matching, columns })
     }
 }
 
 impl Joined {
-    /// Its IDs that the feature table lacks.
+    /// Lists this table's IDs that the feature table lacks.
     pub fn unmatched(&self) -> Vec<String> {
         let matched: HashSet<usize> = self.matching.partners.iter().flatten().copied().collect();
         let is_unmatched =

@@ -1,4 +1,4 @@
-//! How much is read before refusing. Each limit is far above real studies.
+//! The limits beyond which a file is refused, so that it cannot exhaust the memory. Each is far above real studies.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -13,7 +13,7 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 2_000_000_000, unit: "bytes in a file" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 2_000_000_000, unit: "bytes once unpacked" };
-/// For BIOM, trees, workbooks and zip archives, which are held whole.
+/// This applies to BIOM, trees, workbooks and zip archives, which are held in memory whole.
 pub const HELD_BYTES: Limit =
     Limit { most: 1_000_000_000, unit: "bytes, unpacked, in a format that cannot be streamed" };
 pub const NESTING: Limit = Limit { most: 3, unit: "layers of packing" };
@@ -28,7 +28,7 @@ pub const SAMPLES: Limit = Limit { most: 200_000, unit: "samples" };
 /// Before the orientation is known, either side may be the features.
 pub const ROWS: Limit = Limit { most: FEATURES.most, unit: "rows" };
 pub const COLUMNS: Limit = Limit { most: FEATURES.most + 100, unit: "columns" };
-/// A tab has 4 GB to address, and holds each value several times over.
+/// A browser tab can address only 4 GB, and holds each value several times over.
 pub const VALUES_IN_A_TAB: Limit = Limit {
     most: 25_000_000,
     unit: "values that are not zero in a browser tab (the hlebox command takes more)",
@@ -53,12 +53,12 @@ impl Limit {
 /// What one of the user's files may put in memory. All its sheets and entries draw on the same
 /// allowance, so a small archive cannot multiply a limit by holding many files.
 pub(super) struct Allowance {
-    pub values: Tally,
-    pub held_bytes: Tally,
-    pub sheet_cells: Tally,
-    pub tree_nodes: Tally,
-    text_cells: Tally,
-    text_bytes: Tally,
+    pub values: RunningTotal,
+    pub held_bytes: RunningTotal,
+    pub sheet_cells: RunningTotal,
+    pub tree_nodes: RunningTotal,
+    text_cells: RunningTotal,
+    text_bytes: RunningTotal,
 }
 
 impl Allowance {
@@ -72,12 +72,12 @@ impl Allowance {
             }
         };
         Self {
-            values: Tally::new(values),
-            held_bytes: Tally::new(HELD_BYTES),
-            sheet_cells: Tally::new(SHEET_CELLS),
-            tree_nodes: Tally::new(TREE_NODES),
-            text_cells: Tally::new(TEXT_CELLS),
-            text_bytes: Tally::new(TEXT_BYTES),
+            values: RunningTotal::new(values),
+            held_bytes: RunningTotal::new(HELD_BYTES),
+            sheet_cells: RunningTotal::new(SHEET_CELLS),
+            tree_nodes: RunningTotal::new(TREE_NODES),
+            text_cells: RunningTotal::new(TEXT_CELLS),
+            text_bytes: RunningTotal::new(TEXT_BYTES),
         }
     }
 
@@ -93,12 +93,12 @@ impl Allowance {
 }
 
 /// A running total that may not pass its limit.
-pub(super) struct Tally {
+pub(super) struct RunningTotal {
     pub limit: Limit,
     total: Cell<u64>,
 }
 
-impl Tally {
+impl RunningTotal {
     fn new(limit: Limit) -> Self {
         Self { limit, total: Cell::new(0) }
     }

@@ -1,4 +1,4 @@
-//! A table of numbers as its file laid it out, and its way to features by samples.
+//! Holds a table of numbers as its file laid it out, and turns it into a table of features by samples.
 
 use super::decoded::undecoded;
 use super::error::Place;
@@ -20,7 +20,7 @@ pub struct Annotation {
 #[derive(Debug, Clone, Default)]
 pub struct Side {
     pub ids: Vec<String>,
-    /// The line or column of the file where each is.
+    /// The file's line or column number for each ID, for use in messages.
     pub places: Vec<u64>,
     pub annotations: Vec<Annotation>,
 }
@@ -29,8 +29,9 @@ pub struct Matrix {
     pub rows: Side,
     pub columns: Side,
     pub values: Sparse,
-    /// The heading over the row IDs, and the headings that could be used instead.
+    /// The heading over the row IDs, in the table's top left corner.
     pub corner: String,
+    /// The headings of the columns that could serve as row IDs.
     pub id_options: Vec<String>,
     pub header_line: u64,
     /// Where the format puts the samples, if it says.
@@ -42,13 +43,13 @@ pub struct Matrix {
 /// A table with its samples and features in the order of their IDs, and what its file said of them.
 pub struct Oriented {
     pub table: Table,
-    /// A lineage for each feature, or none at all.
+    /// There is one lineage for each feature, or the list is empty.
     pub lineages: Vec<String>,
     pub sample_annotations: Vec<Annotation>,
 }
 
 impl Matrix {
-    /// Judges by the look of the IDs, for when no metadata decides.
+    /// Guesses from the look of the IDs and values where the samples are. It is used when no metadata decides.
     pub fn likely_sample_axis(&self) -> Axis {
         let score = |side: &Side| {
             let ids = &side.ids[..side.ids.len().min(50)];
@@ -64,8 +65,8 @@ impl Matrix {
             1.. => Axis::Rows,
             ..0 => Axis::Columns,
             0 if headings::is_feature_id(&self.corner) => Axis::Columns,
-            0 if self.holds_shares(Axis::Rows) => Axis::Rows,
-            0 if self.holds_shares(Axis::Columns) => Axis::Columns,
+            0 if self.holds_relative_abundances(Axis::Rows) => Axis::Rows,
+            0 if self.holds_relative_abundances(Axis::Columns) => Axis::Columns,
             0 if headings::is_sample_id(&self.corner) || self.rows.ids.len() < self.columns.ids.len() => {
                 Axis::Rows
             }
@@ -73,8 +74,8 @@ impl Matrix {
         })
     }
 
-    /// Whether no line along an axis sums to more than 1, or 100, and some reach it.
-    fn holds_shares(&self, axis: Axis) -> bool {
+    /// Tells whether the rows, or the columns, look like relative abundances: their largest total is 1 or 100.
+    fn holds_relative_abundances(&self, axis: Axis) -> bool {
         let rows = 0..self.values.height();
         let totals = match axis {
             Axis::Rows => rows.map(|row| self.values.row_total(row)).collect(),
@@ -93,7 +94,7 @@ impl Matrix {
         notes.extend(undecoded(sides.iter().flat_map(|side| {
             side.ids.iter().chain(side.annotations.iter().flat_map(|annotation| &annotation.cells))
         })));
-        let (features, samples, values, across) = match samples_in {
+        let (features, samples, values, features_in) = match samples_in {
             Axis::Columns => (self.rows, self.columns, self.values, Axis::Rows),
             Axis::Rows => (self.columns, self.rows, self.values.into_transposed(), Axis::Columns),
         };
@@ -116,7 +117,7 @@ impl Matrix {
         let copies = sort_by_text(&mut feature_order, &features.ids);
         sort_by_text(&mut sample_order, &samples.ids);
         for (side, order, axis) in
-            [(&features, &feature_order, across), (&samples, &sample_order, samples_in)]
+            [(&features, &feature_order, features_in), (&samples, &sample_order, samples_in)]
         {
             if side.ids[order[0]].is_empty() {
                 let at = side.places[order[0]];
@@ -161,12 +162,13 @@ impl Matrix {
         let first_rows: Vec<usize> = groups.iter().map(|rows| rows[0]).collect();
         let values = values.gather(&groups, &sample_order);
         let table = Table {
-            features: picked(features.ids, &first_rows),
-            samples: picked(samples.ids, &sample_order),
+            features: take_in_order(features.ids, &first_rows),
+            samples: take_in_order(samples.ids, &sample_order),
             values,
         };
-        let reordered = |Annotation { name, cells }| Annotation { name, cells: picked(cells, &sample_order) };
-        let lineages = if lineages.is_empty() { lineages } else { picked(lineages, &first_rows) };
+        let reordered =
+            |Annotation { name, cells }| Annotation { name, cells: take_in_order(cells, &sample_order) };
+        let lineages = if lineages.is_empty() { lineages } else { take_in_order(lineages, &first_rows) };
         Ok(Oriented {
             table,
             lineages,
@@ -180,20 +182,22 @@ pub fn repeated_sample(sample: &str, axis: Axis, [first, second]: [u64; 2]) -> R
     ReadError::RepeatedSample { sample: sample.to_owned(), places: format!("{unit} {first} and {second}") }
 }
 
-fn picked(mut cells: Vec<String>, indices: &[usize]) -> Vec<String> {
+fn take_in_order(mut cells: Vec<String>, indices: &[usize]) -> Vec<String> {
     indices.iter().map(|&index| std::mem::take(&mut cells[index])).collect()
 }
 
-/// The indices of a side, less any called a total, and less an end one that is the sum of all others.
+/// Returns the indices of the rows or columns that are not totals. A total is known by its name, or by coming last
+/// and being the sum of all the others.
 fn without_totals(side: &Side, sum: f64, last_total: Option<f64>, notes: &mut Vec<Note>) -> Vec<usize> {
     let last = side.ids.len().saturating_sub(1);
-    // A chance match is too likely among small counts, and an ancestor is a sum but not a total.
-    let holds_half = |index: usize| {
+    // Small counts can add up by chance, and a higher taxon is the sum of its members, so neither is taken for a
+    // total.
+    let is_sum_of_others = |index: usize| {
         let is_exact = last_total.is_some_and(|total| (2.0 * total / sum - 1.0).abs() < 1e-9);
         index == last && last >= 3 && sum > 2000.0 && is_exact && !headings::names_feature(&side.ids[index])
     };
-    let (dropped, kept): (Vec<usize>, Vec<usize>) =
-        (0..side.ids.len()).partition(|&index| headings::is_summary(&side.ids[index]) || holds_half(index));
+    let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..side.ids.len())
+        .partition(|&index| headings::is_summary(&side.ids[index]) || is_sum_of_others(index));
     for index in dropped {
         notes.push(Note::info(format!("“{}” sums up the table and was not analysed.", side.ids[index])));
     }
@@ -204,7 +208,8 @@ fn is_taxonomic(heading: &str) -> bool {
     headings::is_lineage(heading) || headings::rank(heading).is_some() || heading.is_empty()
 }
 
-/// A lineage for each row, from a column of lineages or a column for each rank. Empty if there is neither.
+/// Builds a lineage for each row, from a column of lineages or from one column for each rank. The list is empty if
+/// there is neither.
 pub fn lineages_in(columns: &[Annotation]) -> Vec<String> {
     let by_rank: Vec<_> =
         columns.iter().filter_map(|column| Some((headings::rank(&column.name)?, &column.cells))).collect();
@@ -216,25 +221,25 @@ pub fn lineages_in(columns: &[Annotation]) -> Vec<String> {
         .iter()
         .find(|column| headings::is_lineage(&column.name))
         .or_else(|| columns.iter().find(holds_lineages));
-    let named = |cell: &'_ String| !is_missing(cell);
+    let is_named = |cell: &'_ String| !is_missing(cell);
     match whole {
-        Some(column) if by_rank.len() < 2 => {
-            column.cells.iter().map(|cell| if named(cell) { cell.clone() } else { String::new() }).collect()
-        }
+        Some(column) if by_rank.len() < 2 => column
+            .cells
+            .iter()
+            .map(|cell| if is_named(cell) { cell.clone() } else { String::new() })
+            .collect(),
         // A lone `Class` or `Family` is likelier to be metadata.
         _ if by_rank.len() < 2
             && !by_rank.iter().any(|(rank, _)| ["phylum", "genus"].contains(&rank.name())) =>
         {
             Vec::new()
         }
-        _ => {
-            (0..by_rank[0].1.len())
-                .map(|row| {
-                    lineage::from_ranks(by_rank.iter().map(|(rank, cells)| {
-                        (*rank, if named(&cells[row]) { cells[row].as_str() } else { "" })
-                    }))
-                })
-                .collect()
-        }
+        _ => (0..by_rank[0].1.len())
+            .map(|row| {
+                lineage::from_ranks(by_rank.iter().map(|(rank, cells)| {
+                    (*rank, if is_named(&cells[row]) { cells[row].as_str() } else { "" })
+                }))
+            })
+            .collect(),
     }
 }

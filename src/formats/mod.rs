@@ -1,4 +1,4 @@
-//! From files to a [`Study`]: telling formats apart, reading each, and joining what they hold.
+//! Turns files into a [`Study`]: it tells their formats apart, reads each, and joins what they hold.
 
 mod archive;
 mod assemble;
@@ -28,7 +28,7 @@ pub use source::{MemorySource, SharedSource, Source};
 
 use crate::study::Study;
 
-/// The outcome of reading. A file that fails is reported in the overview and spoils no other.
+/// The outcome of reading. A file that fails is reported in the overview, and the other files are still read.
 pub struct Reading {
     pub study: Option<Study>,
     pub overview: Overview,

@@ -1,11 +1,11 @@
 //! Newick trees. Labels are kept as written: an underscore stays one, as it does in feature tables.
 
 use super::decoded::Text;
-use super::part::{Content, Input, Item};
+use super::part::{Content, InputFile, Item};
 use super::{ReadError, limits};
 use crate::study::{Node, Tree};
 
-pub fn open(input: &Input, start: &[u8], text: &mut Text) -> Option<Result<Vec<Item>, ReadError>> {
+pub fn open(input: &InputFile, start: &[u8], text: &mut Text) -> Option<Result<Vec<Item>, ReadError>> {
     let start = start.trim_ascii_start();
     let is_tree = start.starts_with(b"[&") || (start.starts_with(b"(") && !start.contains(&b'\t'));
     is_tree.then(|| {
@@ -17,7 +17,7 @@ pub fn open(input: &Input, start: &[u8], text: &mut Text) -> Option<Result<Vec<I
     })
 }
 
-/// Reads the first tree, without recursion, so that depth costs no stack.
+/// Reads the first tree in the text. It does not recurse, so a very deep tree cannot overflow the stack.
 pub fn parse(text: &str) -> Result<Tree, ReadError> {
     let mut nodes = vec![Node::default()];
     let mut current = 0;
@@ -39,7 +39,8 @@ pub fn parse(text: &str) -> Result<Tree, ReadError> {
                     parent: Some(parent.ok_or_else(|| fault(&format!("“{next}” is out of place")))?),
                     ..Node::default()
                 });
-                (current, depth) = (nodes.len() - 1, depth + u64::from(next == '('));
+                current = nodes.len() - 1;
+                depth += u64::from(next == '(');
                 limits::TREE_DEPTH.check(depth)?;
                 limits::TREE_NODES.check(nodes.len())?;
                 after
@@ -76,12 +77,13 @@ pub fn parse(text: &str) -> Result<Tree, ReadError> {
     }
 }
 
+/// Splits off the text before the next piece of Newick punctuation.
 fn word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_at(text.find(['(', ')', ',', ':', ';', '[']).unwrap_or(text.len()));
     (word.trim(), rest)
 }
 
-/// The label up to its closing quote, in which two quotes stand for one.
+/// Splits off a label up to its closing quote. Two quotes in a row stand for one.
 fn quoted(mut text: &str) -> Option<(String, &str)> {
     let mut label = String::new();
     loop {

@@ -1,4 +1,4 @@
-//! What was read: every guess about the files, and the study that they make.
+//! Summarises what was read, so that the user can check every guess about the files and the study that they make.
 
 use serde::Serialize;
 
@@ -29,7 +29,7 @@ pub struct PartSummary {
     pub id_options: Vec<String>,
     pub notes: Vec<Note>,
     pub error: Option<String>,
-    /// Why it adds nothing, though it could be read.
+    /// The reason why the part is not used, although it could be read.
     pub unused_because: Option<String>,
     /// The error would go if the decimal mark were given.
     pub needs_decimal_mark: bool,
@@ -44,12 +44,12 @@ pub struct StudySummary {
     pub total: f64,
     pub kind: Kind,
     pub samples_in: Axis,
-    /// None without metadata.
+    /// How many samples have metadata. It is `None` if there is no metadata.
     pub matched_samples: Option<usize>,
     pub sample_ids: Vec<String>,
     pub table_only: Vec<String>,
     pub metadata_only: Vec<String>,
-    /// Says what to do if there is metadata and none of it matches.
+    /// Advice for the user, if there is metadata and none of its IDs matches a sample.
     pub mismatch: Option<String>,
     pub stacked: bool,
     pub ranks: Vec<Rank>,
@@ -72,7 +72,7 @@ pub struct ColumnSummary {
     pub is_load: bool,
     /// The question that is asked if the column is used as numbers while its decimal mark is open.
     pub decimal_question: Option<String>,
-    /// Empty if there are too many to list.
+    /// The list is empty if the column has too many labels to show.
     pub groups: Vec<GroupSummary>,
     pub default_reference: Option<String>,
 }
@@ -106,7 +106,8 @@ impl PartSummary {
 }
 
 impl Overview {
-    /// Of one file that holds a whole study, and leaves nothing to guess.
+    /// Builds the overview of one file that holds a whole study, such as a saved analysis, which leaves nothing to
+    /// guess.
     pub fn of_whole(name: &str, format: &str, study: Option<&Study>) -> Self {
         let part = PartSummary {
             roles: vec![Role::Table],
@@ -118,7 +119,7 @@ impl Overview {
         }
     }
 
-    /// Each refusal, with the name of its file.
+    /// Lists each error, with the name of its file.
     pub fn errors(&self) -> Vec<String> {
         self.parts
             .iter()
@@ -166,7 +167,8 @@ impl ColumnSummary {
     fn new(column: &Column, depths: &[f64]) -> Self {
         const MOST_LISTED: usize = 60;
         let group = |(label, code): (&String, u32)| {
-            let members = depths.iter().zip(&column.codes).filter(|(_, own)| **own == Some(code));
+            let members =
+                depths.iter().zip(&column.codes).filter(|(_, sample_code)| **sample_code == Some(code));
             let depths = Sorted::new(&members.map(|(depth, _)| *depth).collect::<Vec<_>>());
             GroupSummary {
                 label: label.clone(),

@@ -1,19 +1,21 @@
-//! Telling formats apart by their first bytes, never by a file's name.
+//! Tells formats apart by their first bytes, never by a file's name, and splits a file into the parts that it
+//! holds.
 
 use std::io::{self, Cursor, Read};
 use std::rc::Rc;
 
 use super::decoded::{Text, decode};
-use super::grid::Grid;
+use super::grid::CellGrid;
 use super::limits::Allowance;
 use super::matrix::Matrix;
 use super::{ReadError, SharedSource, archive, biom, delimited, gzip, limits, newick, workbook};
 use crate::study::Tree;
 
-/// Takes a file and its first bytes. Gives None if the file is of another format.
-type BinaryFormat = fn(&Input, &[u8]) -> Option<Result<Vec<Item>, ReadError>>;
-/// The same for a file that has been decoded: it takes the start of the text, and then all of it.
-type TextFormat = fn(&Input, &[u8], &mut Text) -> Option<Result<Vec<Item>, ReadError>>;
+/// A reader of one binary format. It takes a file and its first bytes, and returns `None` if the file is of another
+/// format.
+type BinaryFormat = fn(&InputFile, &[u8]) -> Option<Result<Vec<Item>, ReadError>>;
+/// A reader of one text format. It takes a file, the start of its decoded text, and a stream of the whole text.
+type TextFormat = fn(&InputFile, &[u8], &mut Text) -> Option<Result<Vec<Item>, ReadError>>;
 
 const BINARY_FORMATS: [BinaryFormat; 5] =
     [gzip::open, archive::open, workbook::open_legacy, biom::open_hdf5, refuse_foreign];
@@ -38,14 +40,14 @@ const PACKING_ADVICE: &str = "compressed, but not with gzip or zip. Unpack it fi
 
 pub enum Content {
     /// Rows of cells, whose role is still open.
-    Grid(Grid),
+    Grid(CellGrid),
     Matrix(Box<Matrix>),
     Tree(Tree),
 }
 
 /// One thing found in a file.
 pub struct Item {
-    /// A sheet or an entry, if the file holds several things.
+    /// The name of the sheet or archive entry, if the file holds several things.
     pub within: Option<String>,
     pub format: String,
     pub content: Result<Content, ReadError>,
@@ -57,22 +59,22 @@ impl Item {
     }
 }
 
-/// An item under the name that the user knows it by.
-pub struct Part {
+/// A file, sheet or archive entry, under the name that the user knows it by.
+pub struct FilePart {
     pub name: String,
     pub file: String,
     pub format: String,
     pub content: Result<Content, ReadError>,
 }
 
-/// A source, and how many archives deep it lies.
-pub struct Input {
+/// A file that is being read, with the number of archives around it and the memory that it may still use.
+pub struct InputFile {
     pub source: SharedSource,
     pub depth: u32,
     pub allowance: Rc<Allowance>,
 }
 
-impl Input {
+impl InputFile {
     pub fn items(&self) -> Vec<Item> {
         let recognise = || {
             limits::FILE_BYTES.check(self.source.size())?;
@@ -89,12 +91,12 @@ impl Input {
             .unwrap_or_else(|error| vec![Item { within: None, format: String::new(), content: Err(error) }])
     }
 
-    /// The whole file, for formats that cannot be streamed.
+    /// Reads the whole file into memory, for formats that cannot be streamed.
     pub fn bytes(&self) -> Result<Vec<u8>, ReadError> {
         self.hold(self.source.open()?)
     }
 
-    /// All that a stream of this file holds, as bytes or as text.
+    /// Reads a stream of this file's bytes or decoded text into memory, within the limit on size.
     pub fn hold(&self, stream: impl Read) -> Result<Vec<u8>, ReadError> {
         limits::HELD_BYTES.check(self.source.size())?;
         let mut bytes = Vec::with_capacity(self.source.size() as usize);
@@ -102,30 +104,30 @@ impl Input {
         Ok(bytes)
     }
 
-    /// A file that is packed in this one.
+    /// Wraps a file that is packed in this one. The two share one allowance of memory.
     pub fn inner(&self, source: SharedSource) -> Self {
         Self { source, depth: self.depth + 1, allowance: self.allowance.clone() }
     }
 }
 
-pub fn open(source: &SharedSource) -> Vec<Part> {
+pub fn open(source: &SharedSource) -> Vec<FilePart> {
     let file = source.name();
     let part = |Item { within, format, content }| {
         let name = within.map_or_else(|| file.to_owned(), |within| format!("{file}: {within}"));
-        Part { name, file: file.to_owned(), format, content }
+        FilePart { name, file: file.to_owned(), format, content }
     };
     let allowance = Rc::new(Allowance::for_file_of(source.size()));
-    Input { source: source.clone(), depth: 0, allowance }.items().into_iter().map(part).collect()
+    InputFile { source: source.clone(), depth: 0, allowance }.items().into_iter().map(part).collect()
 }
 
-/// The first bytes of a stream, and the stream with those bytes put back.
+/// Returns the first bytes of a stream, and the stream with those bytes put back.
 fn peek(mut stream: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
     let mut start = Vec::new();
     stream.by_ref().take(1024).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
-fn refuse_foreign(_: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+fn refuse_foreign(_: &InputFile, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     FOREIGN
         .iter()
         .find(|(signature, _)| start.starts_with(signature))

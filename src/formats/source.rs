@@ -1,4 +1,4 @@
-//! Where bytes come from: a path, a dropped file or memory.
+//! The sources that a file's bytes can come from: a path, a file dropped on the page, or memory.
 
 use std::io::{self, Cursor, Read};
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Spreadsheets. Each sheet becomes a grid of text, and from there is read like any other.
+//! Reads spreadsheets. Each sheet becomes a grid of text, and is then read like any other grid.
 
 use std::io::Cursor;
 use std::rc::Rc;
@@ -6,12 +6,12 @@ use std::rc::Rc;
 use calamine::{Data, DataRef, Reader, SheetType, Sheets, open_workbook_auto_from_rs};
 
 use super::ReadError;
-use super::grid::{BYTES_PER_CELL, Grid, Row, Rows};
+use super::grid::{BYTES_PER_CELL, CellGrid, GridRow, RowReader};
 use super::limits::Allowance;
-use super::part::{Content, Input, Item};
+use super::part::{Content, InputFile, Item};
 
-/// Excel's format before 2007, which is no zip archive.
-pub fn open_legacy(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+/// Reads Excel's format from before 2007, which is not a zip archive as the later ones are.
+pub fn open_legacy(input: &InputFile, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
     start.starts_with(b"\xD0\xCF\x11\xE0").then(|| read(&input.bytes()?, &input.allowance))
 }
 
@@ -23,7 +23,7 @@ pub fn read(bytes: &[u8], allowance: &Rc<Allowance>) -> Result<Vec<Item>, ReadEr
     for name in names {
         let sheet = read_sheet(&mut workbook, &name, allowance)?;
         if !sheet.rows.is_empty() {
-            let grid = Grid::new(
+            let grid = CellGrid::new(
                 Box::new(sheet.rows.into_iter()),
                 sheet.cells * BYTES_PER_CELL,
                 false,
@@ -44,9 +44,9 @@ pub fn read(bytes: &[u8], allowance: &Rc<Allowance>) -> Result<Vec<Item>, ReadEr
     Ok(items)
 }
 
-struct Sheet<'a> {
-    rows: Vec<Row>,
-    /// With the gaps between cells.
+struct Worksheet<'a> {
+    rows: Vec<GridRow>,
+    /// The number of cells, including the empty ones between them.
     cells: u64,
     allowance: &'a Allowance,
 }
@@ -55,10 +55,10 @@ fn read_sheet<'a>(
     workbook: &mut Sheets<Cursor<&[u8]>>,
     name: &str,
     allowance: &'a Allowance,
-) -> Result<Sheet<'a>, ReadError> {
-    let mut sheet = Sheet { rows: Vec::new(), cells: 0, allowance };
+) -> Result<Worksheet<'a>, ReadError> {
+    let mut sheet = Worksheet { rows: Vec::new(), cells: 0, allowance };
     if let Sheets::Xlsx(workbook) = workbook {
-        // Cell by cell, since one stray cell in the far corner would make a dense range enormous.
+        // The sheet is read cell by cell, since one stray cell in the far corner would make a dense range enormous.
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(cell) = reader.next_cell().map_err(damaged)? {
             match cell.get_value() {
@@ -73,7 +73,7 @@ fn read_sheet<'a>(
             sheet.push_value((top + row as u32, left + column as u32), value)?;
         }
     }
-    // A sheet has no ragged rows, only empty cells.
+    // A sheet does not store the empty cells at the end of a row, so short rows are padded and not refused.
     let width = super::grid::commonest(sheet.rows.iter().map(|row| row.cells.len()));
     let width = width.max(sheet.rows.first().map_or(0, |row| row.cells.len()).min(2 * width));
     for row in &mut sheet.rows {
@@ -83,7 +83,7 @@ fn read_sheet<'a>(
     Ok(sheet)
 }
 
-impl Sheet<'_> {
+impl Worksheet<'_> {
     fn push_value(&mut self, at: (u32, u32), value: &Data) -> Result<(), ReadError> {
         match value {
             Data::Float(number) => {
@@ -91,7 +91,7 @@ impl Sheet<'_> {
                 let text = digits.format(*number);
                 self.push(at, text.strip_suffix(".0").unwrap_or(text))
             }
-            // As a serial number, a date would pass for a count.
+            // Excel stores a date as a serial number, which would pass for a count, so it is written out as text.
             Data::DateTime(date) => {
                 let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
                 let text = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
@@ -108,7 +108,7 @@ impl Sheet<'_> {
         }
         let line = u64::from(row) + 1;
         if self.rows.last().is_none_or(|last| last.line != line) {
-            self.rows.push(Row { line, ..Row::default() });
+            self.rows.push(GridRow { line, ..GridRow::default() });
         }
         let last = self.rows.len() - 1;
         let cells = &mut self.rows[last].cells;
@@ -125,8 +125,8 @@ impl Sheet<'_> {
     }
 }
 
-impl Rows for std::vec::IntoIter<Row> {
-    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+impl RowReader for std::vec::IntoIter<GridRow> {
+    fn read(&mut self, row: &mut GridRow) -> Result<bool, ReadError> {
         Ok(self.next().map(|next| *row = next).is_some())
     }
 }

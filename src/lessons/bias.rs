@@ -1,6 +1,8 @@
-//! Bias between two samples: one error, shared by every taxon.
+//! The lesson on measurement bias: between two samples, it puts the same error into every taxon's fold change.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
+use super::{
+    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+};
 use crate::numeric::vector::dot;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Figure, Ink, Row, Rows, Ruler};
@@ -25,14 +27,16 @@ fn controls() -> Vec<Control> {
     .concat()
 }
 
-fn read(actual: [f64; 3], efficiencies: [f64; 3]) -> [f64; 3] {
+/// Returns the shares of the reads, when each taxon is detected with its own efficiency.
+fn measured_shares(actual: [f64; 3], efficiencies: [f64; 3]) -> [f64; 3] {
     shares([0, 1, 2].map(|taxon| actual[taxon] * efficiencies[taxon]))
 }
 
-/// Each taxon's actual and measured fold change. Both samples have the total 1.
+/// Returns each taxon's actual and measured fold change. Each sample sums to 1, and `measure` is an index into
+/// [`MEASURES`].
 fn fold_changes(samples: [[f64; 3]; 2], efficiencies: [f64; 3], measure: usize) -> [[f64; 3]; 2] {
     let [first, second] = samples.map(|actual| {
-        let reads = read(actual, efficiencies);
+        let reads = measured_shares(actual, efficiencies);
         let [truth, scale] = match measure {
             1 => [actual[2].recip(), reads[2].recip()],
             2 => [1.0, actual[2] / reads[2]],
@@ -74,7 +78,7 @@ fn view(knobs: &Knobs) -> View {
         }
         error => format!(
             "Every fold change is off by the same factor, {}: A's is {}, B's {} and C's {}.",
-            shown(error),
+            format_value(error),
             errors[0],
             errors[1],
             errors[2]
@@ -82,11 +86,15 @@ fn view(knobs: &Knobs) -> View {
     });
     let bars = [
         ("1, actual", samples[0]),
-        ("1, read", read(samples[0], efficiencies)),
+        ("1, read", measured_shares(samples[0], efficiencies)),
         ("2, actual", samples[1]),
-        ("2, read", read(samples[1], efficiencies)),
+        ("2, read", measured_shares(samples[1], efficiencies)),
     ];
-    exhibit.add_figure("samples", "What is there, and what is read", stacks(Ruler::fraction("Share"), &bars));
+    exhibit.add_figure(
+        "samples",
+        "What is there, and what is read",
+        stacked_bars(Ruler::fraction("Share"), &bars),
+    );
     let row = |taxon: usize| {
         let [truth, found] = [actual[taxon], measured[taxon]].map(f64::log2);
         Row {
@@ -117,8 +125,8 @@ fn view(knobs: &Knobs) -> View {
     });
     let explanation = format!(
         "It goes from {} to {}, though nothing about A changed. B's efficiency is part of each sample's mean.",
-        shown(before),
-        shown(after)
+        format_value(before),
+        format_value(after)
     );
     let question =
         "A new kit reads B twice as efficiently. What happens to the measured fold change in A's share?";

@@ -1,8 +1,8 @@
-//! Mean, median and pseudo-median of skewed counts.
+//! The lesson on centres: the mean, the median and the pseudo-median of skewed counts.
 
 use rand::seq::SliceRandom;
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, shown};
+use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value};
 use crate::numeric::Sorted;
 use crate::numeric::vector::mean;
 use crate::present::exhibits::Exhibit;
@@ -45,7 +45,7 @@ fn view(knobs: &Knobs) -> View {
     values.push(knobs.get("outlier"));
     let found = centres(&values);
     let sorted = Sorted::new(&values);
-    let [average, median, pseudo] = found.map(shown);
+    let [average, median, pseudo] = found.map(format_value);
     let mut exhibit =
         Exhibit::new(format!("The mean is {average}, the median {median} and the pseudo-median {pseudo}."));
 
@@ -73,17 +73,20 @@ fn view(knobs: &Knobs) -> View {
     };
     exhibit.add_figure("centres", "Three centres", chart);
     let [q1, median, q3] = [0.25, 0.5, 0.75].map(|probability| sorted.quantile(probability));
-    let own = BoxGroup::new("HLE-box", Ink::Series(2), &values);
-    let widths = [q3 - q1, own.quartiles.q3 - own.quartiles.q1];
+    let hle_box = BoxGroup::new("HLE-box", Ink::Series(2), &values);
+    let widths = [q3 - q1, hle_box.quartiles.q3 - hle_box.quartiles.q1];
     let groups = vec![
         BoxGroup {
             quartiles: PseudoQuartiles { q1, median, q3 },
             ..BoxGroup::new("Ordinary box", Ink::Series(0), &values)
         },
-        own,
+        hle_box,
     ];
-    let description =
-        format!("An ordinary box, {} high, beside an HLE-box, {} high.", shown(widths[0]), shown(widths[1]));
+    let description = format!(
+        "An ordinary box, {} high, beside an HLE-box, {} high.",
+        format_value(widths[0]),
+        format_value(widths[1])
+    );
     exhibit.add_figure(
         "boxes",
         "Two boxes of the same counts",
@@ -103,9 +106,9 @@ fn view(knobs: &Knobs) -> View {
         answer: (0..3).max_by(|&a, &b| moves[a].total_cmp(&moves[b])).unwrap_or(0),
         explanation: format!(
             "The mean moves by {}, the median by {} and the pseudo-median by {}.",
-            shown(moves[0]),
-            shown(moves[1]),
-            shown(moves[2])
+            format_value(moves[0]),
+            format_value(moves[1]),
+            format_value(moves[2])
         ),
     };
     let mut readouts: Vec<Readout> =

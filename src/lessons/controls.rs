@@ -1,4 +1,5 @@
-//! What a student can change. Each control has a list of stops, so no value is ever out of range.
+//! The controls that a student can change. Each has a list of allowed values, called stops, so no value is ever out
+//! of range.
 
 use serde::Serialize;
 
@@ -15,10 +16,11 @@ pub struct Control {
     pub label: String,
     /// Controls of one group stand together.
     pub group: String,
-    /// Each value, and how it reads.
+    /// The allowed values in ascending order, each with its label.
     pub stops: Vec<(f64, String)>,
+    /// The value that the control starts with.
     pub first: f64,
-    /// A menu, not a slider.
+    /// Whether the page shows the control as a menu. Otherwise it is a slider.
     pub is_choice: bool,
 }
 
@@ -28,7 +30,7 @@ impl Control {
         Self { id: id.into(), label: label.into(), group: String::new(), stops, first, is_choice: false }
     }
 
-    /// From the low to the high end, with so many stops to each 1.
+    /// Makes a slider from `low` to `high`, with `per_unit` evenly spaced stops in each unit.
     pub(super) fn even(id: &str, label: &str, [low, high]: [i32; 2], per_unit: i32, first: f64) -> Self {
         Self::among(
             id,
@@ -38,7 +40,7 @@ impl Control {
         )
     }
 
-    /// Between two powers of ten.
+    /// Makes a slider with round stops from 10 to the power `low` up to 10 to the power `high`.
     pub(super) fn decades(id: &str, label: &str, [low, high]: [i32; 2], first: f64) -> Self {
         let round = |tenths: f64, power: i32| {
             if power > 0 { tenths * 10_f64.powi(power - 1) } else { tenths / 10_f64.powi(1 - power) }
@@ -57,7 +59,7 @@ impl Control {
         }
     }
 
-    /// A number for each of several things, whose IDs are the prefix and a count from 1.
+    /// Makes a slider from 0 to `most` for each label. Their IDs are the prefix followed by 1, 2, 3 and so on.
     pub(super) fn each(prefix: &str, group: &str, labels: &[&str], most: i32, firsts: &[f64]) -> Vec<Self> {
         let control = |(index, (label, &first)): (usize, (&&str, &f64))| Self {
             group: group.into(),
@@ -66,6 +68,7 @@ impl Control {
         labels.iter().zip(firsts).enumerate().map(control).collect()
     }
 
+    /// Makes the button that draws new random data. Its value is the seed.
     pub(super) fn draw(label: &str) -> Self {
         Self::even(DRAW, label, [1, 200], 1, 1.0)
     }
@@ -103,12 +106,13 @@ impl Knobs {
         self.get(id) as usize
     }
 
-    /// Of [`Control::each`].
+    /// Returns the values of the sliders that [`Control::each`] made with this prefix.
     pub(super) fn each<const COUNT: usize>(&self, prefix: &str) -> [f64; COUNT] {
         std::array::from_fn(|index| self.get(&format!("{prefix}{}", index + 1)))
     }
 
-    /// Each purpose within a lesson has its own, so that one control does not reshuffle what another shows.
+    /// Returns a random stream. Each purpose within a lesson has its own, so that moving one control does not
+    /// redraw what another shows.
     pub(super) fn random(&self, purpose: u64) -> Stream {
         stream(self.whole(DRAW) as u32, Purpose::Lessons, purpose)
     }

@@ -1,4 +1,4 @@
-//! The numbers and figures of each lesson, from the functions that the analysis uses.
+//! Computes the numbers and figures of each lesson, with the same functions that the analysis uses.
 
 mod bias;
 mod centres;
@@ -42,6 +42,7 @@ pub struct View {
     pub checkpoint: Checkpoint,
 }
 
+/// A labelled row of numbers that is shown with a lesson's figures.
 #[derive(Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Readout {
@@ -65,7 +66,8 @@ impl Lesson {
         LESSONS.iter().find(|lesson| lesson.id == id)
     }
 
-    /// A setting that is missing or no number keeps its first value, and any other goes to the nearest stop.
+    /// Turns settings into valid values. A control whose setting is missing or not finite keeps its initial value,
+    /// and any other setting goes to the nearest stop.
     pub fn knobs(&self, settings: &[(String, f64)]) -> Knobs {
         Knobs::new(&(self.controls)(), settings)
     }
@@ -75,8 +77,8 @@ impl Lesson {
     }
 }
 
-/// Three digits, without the last traces of rounding.
-fn shown(value: f64) -> String {
+/// Writes a value to three significant digits. A value that is only rounding error is written as 0.
+fn format_value(value: f64) -> String {
     if value.is_nan() {
         "undefined".into()
     } else {
@@ -89,14 +91,14 @@ impl Readout {
         let values = values.into();
         Self {
             label: label.into(),
-            text: values.iter().map(|&value| shown(value)).collect::<Vec<_>>().join(", "),
+            text: values.iter().map(|&value| format_value(value)).collect::<Vec<_>>().join(", "),
             values,
         }
     }
 }
 
 impl Checkpoint {
-    /// Whether a value falls, stays or rises. What is undefined has no direction, and counts as staying.
+    /// Asks whether a value falls, stays the same or rises. An undefined value counts as staying the same.
     fn trend(
         question: impl Into<String>,
         options: [&str; 3],
@@ -115,8 +117,8 @@ fn shares(amounts: [f64; 3]) -> [f64; 3] {
     amounts.map(|amount| amount / amounts.iter().sum::<f64>())
 }
 
-/// A stack of the three taxa for each name.
-fn stacks(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
+/// Draws one bar for each name, with the three taxa stacked in it.
+fn stacked_bars(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
     let series = |taxon: usize| {
         let bar = |(place, (name, amounts)): (usize, &(&str, [f64; 3]))| {
             let [low, high] = [taxon, taxon + 1].map(|end| amounts[..end].iter().sum());
@@ -125,7 +127,7 @@ fn stacks(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
                 ..Dot::at(place as f64, high).with_tip(format!(
                     "{name}\n{}: {}",
                     TAXA[taxon],
-                    shown(amounts[taxon])
+                    format_value(amounts[taxon])
                 ))
             }
         };
@@ -136,8 +138,10 @@ fn stacks(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
             bars.iter().enumerate().map(bar),
         )
     };
-    let each: Vec<String> =
-        bars.iter().map(|(name, amounts)| format!("{name}: {}", amounts.map(shown).join(", "))).collect();
+    let each: Vec<String> = bars
+        .iter()
+        .map(|(name, amounts)| format!("{name}: {}", amounts.map(format_value).join(", ")))
+        .collect();
     Xy {
         across: Ruler::categories(bars.iter().map(|bar| bar.0)),
         description: format!("{} of taxa A, B and C. {}.", upward.title, each.join("; ")),
@@ -147,12 +151,12 @@ fn stacks(upward: Ruler, bars: &[(&str, [f64; 3])]) -> Xy {
     }
 }
 
-/// Labelled bars side by side: for each series, a count in each category.
-fn counts(categories: &[&str], title: &str, series: &[(&str, Ink, Vec<f64>)]) -> Xy {
+/// Draws each series' count in each category, as labelled bars side by side.
+fn grouped_bars(categories: &[&str], title: &str, series: &[(&str, Ink, Vec<f64>)]) -> Xy {
     let width = 0.8 / series.len() as f64;
     let bars = |(index, (name, ink, counts)): (usize, &(&str, Ink, Vec<f64>))| {
         let bar = |(place, &count): (usize, &f64)| Dot {
-            label: shown(count),
+            label: format_value(count),
             ..Dot::at(place as f64 - 0.4 + width * (index as f64 + 0.5), count)
         };
         Series::new(*name, *ink, Style::Bars(0.9 * width), counts.iter().enumerate().map(bar))

@@ -1,6 +1,6 @@
-//! An interval from all pairs: the grid of differences, and the k-th from each end.
+//! The lesson on the HLE-CI: its bounds are the k-th smallest and the k-th largest of all pairwise differences.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, shown};
+use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value};
 use crate::numeric::Sorted;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Figure, Grid, Guide, Ink, Ruler, Series, Style, Tile, Xy};
@@ -46,7 +46,7 @@ fn view(knobs: &Knobs) -> View {
         &cases.iter().flat_map(|case| controls.map(|control| case - control)).collect::<Vec<_>>(),
     );
     let level = percent(confidence, 4);
-    let bounds = format!("{} to {}", shown(low), shown(high));
+    let bounds = format!("{} to {}", format_value(low), format_value(high));
     let mut exhibit = Exhibit::new(if !rule.is_bounded() {
         format!(
             "Five against five cannot reach {level}: the interval has no bounds, and nothing is a marker."
@@ -60,7 +60,7 @@ fn view(knobs: &Knobs) -> View {
     });
     let tile = |value: f64| Tile {
         value,
-        text: shown(value),
+        text: format_value(value),
         marked: value == low || value == high,
         tip: String::new(),
     };
@@ -91,7 +91,7 @@ fn view(knobs: &Knobs) -> View {
             series("In the interval", Ink::Series(2), true),
             series("Cut off", Ink::Series(1), false),
         ],
-        guides: vec![Guide::Level(estimate, format!("shift {}", shown(estimate)))],
+        guides: vec![Guide::Level(estimate, format!("shift {}", format_value(estimate)))],
         description: format!("The differences in order. {}", exhibit.lead),
     };
     exhibit.add_figure("ordered", "The same, in order", chart);
@@ -109,7 +109,7 @@ fn view(knobs: &Knobs) -> View {
         question: "The two lowest cases and the two lowest controls all go undetected, and become 0. Is the feature then a marker?".into(),
         options: vec!["No".into(), "Yes".into()],
         answer: usize::from(with_zeros.excludes_zero()),
-        explanation: format!("The interval is then {} to {}. Zeros tie with zeros, and those pairs support neither side.", shown(with_zeros.low), shown(with_zeros.high)),
+        explanation: format!("The interval is then {} to {}. Zeros tie with zeros, and those pairs support neither side.", format_value(with_zeros.low), format_value(with_zeros.high)),
     };
     View { exhibit, readouts, checkpoint }
 }

@@ -1,6 +1,8 @@
-//! The reference is the question: one change, measured against different things.
+//! The lesson on reference frames: one change in a taxon reads differently, depending on what it is compared with.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
+use super::{
+    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+};
 use crate::prepare::LogRatio;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Figure, Row, Rows, Ruler};
@@ -25,7 +27,8 @@ fn controls() -> Vec<Control> {
     .concat()
 }
 
-/// A taxon's log2 ratio to the geometric mean of some taxa, before and after. NaN where a zero is in it.
+/// Returns a taxon's log2 ratio to the geometric mean of the reference taxa, before and after. It is NaN if any of
+/// them is zero.
 fn log_ratios(communities: [[f64; 3]; 2], taxon: usize, reference: &[usize]) -> [f64; 2] {
     let table = |taxa: &[usize]| {
         let mut table = Sparse::new(2);
@@ -50,7 +53,7 @@ fn view(knobs: &Knobs) -> View {
         (format!("A / {}", TAXA[reference]), change(0, &[reference])),
         ("CLR of A".to_owned(), change(0, set)),
     ];
-    let [cells, _, ratio, centred] = changes.each_ref().map(|(_, change)| shown(change.exp2()));
+    let [cells, _, ratio, centred] = changes.each_ref().map(|(_, change)| format_value(change.exp2()));
     let mut exhibit = Exhibit::new(if changes.iter().any(|(_, change)| !change.is_finite()) {
         "A zero has no logarithm, so a ratio that holds one is undefined. The next lesson is about zeros."
             .to_owned()
@@ -65,7 +68,7 @@ fn view(knobs: &Knobs) -> View {
     exhibit.add_figure(
         "cells",
         "What happens",
-        stacks(Ruler::new("Cells"), &[("Before", before), ("After", after)]),
+        stacked_bars(Ruler::new("Cells"), &[("Before", before), ("After", after)]),
     );
     let row = |(label, change): (String, f64)| {
         let ink = (change.abs() > 1e-12).then(|| Direction::of(change)).into();
@@ -73,7 +76,7 @@ fn view(knobs: &Knobs) -> View {
             label,
             values: [change.min(0.0), change, change.max(0.0)],
             ink,
-            aside: shown(change),
+            aside: format_value(change),
             ..Row::default()
         }
     };
@@ -97,8 +100,8 @@ fn view(knobs: &Knobs) -> View {
     let [with, without] = [SETS[0].1, SETS[1].1].map(|set| change(0, set));
     let explanation = format!(
         "It is {} with C and {} without. The filter changed the reference, and so the question.",
-        shown(with),
-        shown(without)
+        format_value(with),
+        format_value(without)
     );
     View {
         exhibit,

@@ -1,9 +1,9 @@
-//! Bias in a regression: the slope of log mean efficiency comes off every species' slope.
+//! The lesson on bias in a regression: every species' slope is off by the slope of the log mean efficiency.
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, shown};
+use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, format_value};
 use crate::numeric::LeastSquares;
 use crate::numeric::vector::{add_scaled, dot, mean};
 use crate::present::exhibits::Exhibit;
@@ -32,32 +32,33 @@ fn controls() -> Vec<Control> {
     ]
 }
 
-struct Line {
+struct FittedLine {
     intercept: f64,
     slope: f64,
-    error: f64,
+    standard_error: f64,
     residuals: Vec<f64>,
 }
 
-fn line(design: &LeastSquares, mut values: Vec<f64>) -> Line {
+fn line(design: &LeastSquares, mut values: Vec<f64>) -> FittedLine {
     let coefficients = design.fit(&mut values);
-    Line {
+    FittedLine {
         intercept: coefficients[0],
         slope: coefficients[1],
-        error: design.standard_error(1, dot(&values, &values)),
+        standard_error: design.standard_error(1, dot(&values, &values)),
         residuals: values,
     }
 }
 
 struct Fits {
     x: Vec<f64>,
-    log_means: Vec<f64>,
-    mean_line: Line,
+    log_mean_efficiencies: Vec<f64>,
+    efficiency_line: FittedLine,
     /// For each species, the actual and the measured line.
-    species: Vec<[Line; 2]>,
+    species: Vec<[FittedLine; 2]>,
 }
 
-/// Abundance is each share of reads times the true total. Logs are base 2.
+/// Simulates the study and fits every line. A measured abundance is the share of the reads times the true total,
+/// and logs are to base 2.
 fn fits(knobs: &Knobs, effect: f64) -> Fits {
     let random = &mut knobs.random(0);
     let is_binary = knobs.whole("covariate") == 0;
@@ -72,20 +73,21 @@ fn fits(knobs: &Knobs, effect: f64) -> Fits {
         .map(|species| knobs.get("spread").powf((species as f64 / (SPECIES - 1) as f64).powi(3)))
         .collect();
     let cells = |sample: usize| actual.iter().map(|logs| logs[sample].exp2()).collect::<Vec<_>>();
-    let mut log_means: Vec<f64> = (0..SAMPLES)
+    let mut log_mean_efficiencies: Vec<f64> = (0..SAMPLES)
         .map(cells)
         .map(|cells| (dot(&cells, &efficiencies) / cells.iter().sum::<f64>()).log2())
         .collect();
     let design = LeastSquares::new(vec![vec![1.0; SAMPLES], x.clone()]);
-    match (knobs.whole("part"), mean(&log_means)) {
-        (1, level) => log_means.fill(level),
+    match (knobs.whole("part"), mean(&log_mean_efficiencies)) {
+        (1, level) => log_mean_efficiencies.fill(level),
         (2, level) => {
-            log_means = line(&design, log_means).residuals.into_iter().map(|rest| level + rest).collect()
+            log_mean_efficiencies =
+                line(&design, log_mean_efficiencies).residuals.into_iter().map(|rest| level + rest).collect()
         }
         _ => {}
     }
     let biased = |(logs, efficiency): (&Vec<f64>, &f64)| {
-        logs.iter().zip(&log_means).map(|(log, mean)| log + efficiency.log2() - mean).collect()
+        logs.iter().zip(&log_mean_efficiencies).map(|(log, mean)| log + efficiency.log2() - mean).collect()
     };
     let measured: Vec<Vec<f64>> = actual.iter().zip(&efficiencies).map(biased).collect();
     let lines = |species: usize| {
@@ -97,27 +99,27 @@ fn fits(knobs: &Knobs, effect: f64) -> Fits {
     };
     Fits {
         species: (0..SPECIES).map(lines).collect(),
-        mean_line: line(&design, log_means.clone()),
+        efficiency_line: line(&design, log_mean_efficiencies.clone()),
         x,
-        log_means,
+        log_mean_efficiencies,
     }
 }
 
 fn view(knobs: &Knobs) -> View {
-    let Fits { x, log_means, mean_line, species } = fits(knobs, knobs.get("effect"));
+    let Fits { x, log_mean_efficiencies, efficiency_line, species } = fits(knobs, knobs.get("effect"));
     let errors: Vec<f64> = species.iter().map(|[actual, measured]| measured.slope - actual.slope).collect();
     let mut exhibit = Exhibit::new(format!(
         "Log mean efficiency has the slope {}. Every species' slope is off by {}.",
-        shown(mean_line.slope),
-        shown(errors[1])
+        format_value(efficiency_line.slope),
+        format_value(errors[1])
     ));
     let critical = tails::student_critical(0.05, SAMPLES as f64 - 2.0);
     let slopes = |side: usize, name: &str| {
-        let dot = |(index, lines): (usize, &[Line; 2])| {
-            let Line { slope, error, .. } = lines[side];
-            let tip = format!("Species {}\n{name}: {}", index + 1, shown(slope));
+        let dot = |(index, lines): (usize, &[FittedLine; 2])| {
+            let FittedLine { slope, standard_error, .. } = lines[side];
+            let tip = format!("Species {}\n{name}: {}", index + 1, format_value(slope));
             Dot {
-                span: Some([slope - critical * error, slope + critical * error]),
+                span: Some([slope - critical * standard_error, slope + critical * standard_error]),
                 ..Dot::at(index as f64 + 0.3 * (side as f64 - 0.5), slope).with_tip(tip)
             }
         };
@@ -138,7 +140,7 @@ fn view(knobs: &Knobs) -> View {
         "",
         Ink::Text,
         Style::Line,
-        [0.0, 1.0].map(|x| Dot::at(x, mean_line.intercept + x * mean_line.slope)),
+        [0.0, 1.0].map(|x| Dot::at(x, efficiency_line.intercept + x * efficiency_line.slope)),
     );
     let chart = Xy {
         across: Ruler::new("Covariate x").between(-0.1, 1.1),
@@ -148,32 +150,32 @@ fn view(knobs: &Knobs) -> View {
                 "Samples",
                 Ink::Series(2),
                 Style::Points,
-                x.iter().zip(&log_means).map(|(&x, &y)| Dot::at(x, y)),
+                x.iter().zip(&log_mean_efficiencies).map(|(&x, &y)| Dot::at(x, y)),
             ),
             fitted,
         ],
         guides: Vec::new(),
         description: format!(
             "Each sample's log mean efficiency against the covariate. The slope is {}.",
-            shown(mean_line.slope)
+            format_value(efficiency_line.slope)
         ),
     };
     exhibit.add_figure("efficiency", "Where the error comes from", chart);
-    let both = |value: fn(&Line) -> f64| species[1].each_ref().map(value);
+    let both = |value: fn(&FittedLine) -> f64| species[1].each_ref().map(value);
     let readouts = vec![
-        Readout::new("Slope of log mean efficiency", [mean_line.slope]),
+        Readout::new("Slope of log mean efficiency", [efficiency_line.slope]),
         Readout::new(
             "Least and greatest error in a slope",
             [f64::min, f64::max].map(|pick| errors.iter().copied().fold(errors[0], pick)),
         ),
         Readout::new("Species 2's intercept, actual and measured", both(|line| line.intercept)),
-        Readout::new("Its standard error, actual and measured", both(|line| line.error)),
+        Readout::new("Its standard error, actual and measured", both(|line| line.standard_error)),
     ];
     let [before, after] = [0.0, 1.0].map(|more| fits(knobs, knobs.get("effect") + more).species[1][1].slope);
     let explanation = format!(
         "It goes from {} to {}. Species 10 moves the mean efficiency, which only a ratio is free of.",
-        shown(before),
-        shown(after)
+        format_value(before),
+        format_value(after)
     );
     let question = "Species 10's true slope rises by 1, and nothing else changes. What happens to species 2's measured slope?";
     View { exhibit, readouts, checkpoint: Checkpoint::trend(question, TREND, [before, after], explanation) }

@@ -1,6 +1,6 @@
-//! A thousand tests: false and missed markers under four rules.
+//! The lesson on multiple testing: how many markers four rules find, invent and miss among a thousand features.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, counts, shown};
+use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value, grouped_bars};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::{Markers, Simulation};
@@ -40,7 +40,7 @@ fn view(knobs: &Knobs) -> View {
         tested.iter().map(|(p_values, _)| p_values[test as usize].unwrap_or(1.0)).collect()
     };
     let found = |q_values: &[f64]| q_values.iter().filter(|&&q| q <= ALPHA).count() as f64;
-    // For each rule: true, false and missed.
+    // Each rule's outcome is its numbers of true findings, false findings and missed markers.
     let outcomes = RULES.map(|(_, test, adjustment)| {
         let q_values = adjustment.apply(p_values(test));
         [
@@ -50,15 +50,19 @@ fn view(knobs: &Knobs) -> View {
         ]
     });
     let (name, test, _) = RULES[chosen];
-    let [hits, false_ones, missed] = outcomes[chosen];
+    let [hits, false_findings, missed] = outcomes[chosen];
     let mut exhibit = Exhibit::new(format!(
-        "{name} flags {} of {features} features: {hits} true and {false_ones} false. It misses {missed}.",
-        hits + false_ones
+        "{name} flags {} of {features} features: {hits} true and {false_findings} false. It misses {missed}.",
+        hits + false_findings
     ));
     let kinds = [("True", Ink::Series(2)), ("False", Ink::Series(1)), ("Missed", Ink::Neutral)];
     let bars =
         [0, 1, 2].map(|kind| (kinds[kind].0, kinds[kind].1, outcomes.map(|outcome| outcome[kind]).into()));
-    exhibit.add_figure("rules", "What each rule finds", counts(&RULES.map(|rule| rule.0), "Features", &bars));
+    exhibit.add_figure(
+        "rules",
+        "What each rule finds",
+        grouped_bars(&RULES.map(|rule| rule.0), "Features", &bars),
+    );
 
     let raw = p_values(test);
     let mut heights = [[0.0; 2]; BINS];
@@ -66,9 +70,9 @@ fn view(knobs: &Knobs) -> View {
         heights[((p * BINS as f64) as usize).min(BINS - 1)][usize::from(feature < markers)] += 1.0
     });
     let part = |name: &str, ink, span: fn([f64; 2]) -> [f64; 2]| {
-        let bar = |(bin, &own): (usize, &[f64; 2])| Dot {
-            span: Some(span(own)),
-            ..Dot::at((bin as f64 + 0.5) / BINS as f64, span(own)[1])
+        let bar = |(bin, &counts): (usize, &[f64; 2])| Dot {
+            span: Some(span(counts)),
+            ..Dot::at((bin as f64 + 0.5) / BINS as f64, span(counts)[1])
         };
         Series::new(name, ink, Style::Bars(0.9 / BINS as f64), heights.iter().enumerate().map(bar))
     };
@@ -77,7 +81,7 @@ fn view(knobs: &Knobs) -> View {
         upward: Ruler::new("Features"),
         series: vec![
             part("No true difference", Ink::Neutral, |[null, _]| [0.0, null]),
-            part("True markers", Ink::Series(2), |[null, own]| [null, null + own]),
+            part("True markers", Ink::Series(2), |[null, planted]| [null, null + planted]),
         ],
         guides: Vec::new(),
         description: format!(
@@ -89,22 +93,22 @@ fn view(knobs: &Knobs) -> View {
     exhibit.add_figure("p-values", "The p-values", chart);
     let readouts = vec![
         Readout::new("True findings", [hits]),
-        Readout::new("False findings", [false_ones]),
+        Readout::new("False findings", [false_findings]),
         Readout::new("Missed markers", [missed]),
-        Readout::new("False share of the findings", [false_ones / (hits + false_ones).max(1.0)]),
+        Readout::new("False share of the findings", [false_findings / (hits + false_findings).max(1.0)]),
     ];
-    let alone = found(&p_values(Test::Mwu)[markers..]);
+    let null_findings = found(&p_values(Test::Mwu)[markers..]);
     let checkpoint = Checkpoint {
         question: format!(
             "Take only the {} features with no true difference. How many have a raw p of 0.05 or less?",
             features - markers
         ),
         options: ["None", "1 to 9", "10 or more"].map(str::to_owned).into(),
-        answer: usize::from(alone > 0.0) + usize::from(alone >= 10.0),
+        answer: usize::from(null_findings > 0.0) + usize::from(null_findings >= 10.0),
         explanation: format!(
             "Here {} do, and about {} would on average. The level bounds the share of null features that are flagged, not the share of findings that are false.",
-            shown(alone),
-            shown(ALPHA * (features - markers) as f64)
+            format_value(null_findings),
+            format_value(ALPHA * (features - markers) as f64)
         ),
     };
     View { exhibit, readouts, checkpoint }

@@ -1,6 +1,9 @@
-//! Two worlds, one library: reads carry shares, and no total.
+//! The lesson on compositional data: two communities of different size give the same reads, which show shares but
+//! no total.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, shares, shown, stacks};
+use super::{
+    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::Ruler;
 use crate::simulate::draws::multinomial;
@@ -34,21 +37,21 @@ fn view(knobs: &Knobs) -> View {
     } else {
         format!(
             "The worlds hold {} and {} cells, yet A is expected to be {} of the reads in both.",
-            shown(totals[0]),
-            shown(totals[1]),
+            format_value(totals[0]),
+            format_value(totals[1]),
             percent(expected[0][0], 3)
         )
     });
     exhibit.add_figure(
         "cells",
         "What is there",
-        stacks(Ruler::new("Cells"), &[("World 1", worlds[0]), ("World 2", worlds[1])]),
+        stacked_bars(Ruler::new("Cells"), &[("World 1", worlds[0]), ("World 2", worlds[1])]),
     );
     let libraries = [("Library 1", library(0)), ("Expected", expected[0]), ("Library 2", library(1))];
     exhibit.add_figure(
         "reads",
         format!("What {} reads show", grouped(depth)),
-        stacks(Ruler::fraction("Share of reads"), &libraries),
+        stacked_bars(Ruler::fraction("Share of reads"), &libraries),
     );
     let readouts = vec![
         Readout::new("Shares in world 1", expected[0]),
@@ -63,8 +66,8 @@ fn view(knobs: &Knobs) -> View {
         [expected[0][0], doubled],
         format!(
             "It is {} before and {} after. More reads pin the shares down, and say nothing of the total.",
-            shown(expected[0][0]),
-            shown(doubled)
+            format_value(expected[0][0]),
+            format_value(doubled)
         ),
     );
     View { exhibit, readouts, checkpoint }

@@ -1,8 +1,8 @@
-//! What a zero means: detection follows depth, and an offset shapes the log ratio.
+//! The lesson on zeros: detection depends on sequencing depth, and the pseudocount decides a zero's log ratio.
 
 use rand_distr::{Distribution, LogNormal};
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, counts, shown};
+use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, format_value, grouped_bars};
 use crate::prepare::{LogRatio, rarefy};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
@@ -16,10 +16,10 @@ use crate::text::{grouped, percent};
 
 pub const LESSON: Lesson = Lesson { id: "zeros", controls, view };
 
-/// Of the study in which nothing differs but depth.
+/// These three constants describe the simulated study, whose groups differ only in sequencing depth.
 const FEATURES: usize = 120;
-const GROUP: usize = 40;
-const SHALLOW: f64 = 500.0;
+const GROUP_SIZE: usize = 40;
+const SHALLOW_DEPTH: f64 = 500.0;
 
 fn controls() -> Vec<Control> {
     let grouped = |group: &str, controls: Vec<Control>| {
@@ -49,27 +49,32 @@ fn controls() -> Vec<Control> {
 }
 
 fn log_ratio(count: f64, offset: f64) -> f64 {
-    let [mut zero, mut other] = [Sparse::new(1), Sparse::new(1)];
+    let mut zero = Sparse::new(1);
+    let mut other = Sparse::new(1);
     zero.push_row([]);
     other.push_row([(0, count)]);
     LogRatio::new(&other, offset).of_row(&zero, 0)[0]
 }
 
-/// After BH: the findings of the HLE-CI on CLR values, of Mann-Whitney on shares, and of the presence test.
+/// Counts the findings, after Benjamini-Hochberg, of three tests: the HLE-CI on CLR values, Mann-Whitney on
+/// proportions, and Fisher's test on presence.
 fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
     let mut table = Sparse::new(libraries.len());
     (0..FEATURES).for_each(|feature| table.push_row((0..).zip(libraries.iter().map(|reads| reads[feature]))));
     let clr = LogRatio::new(&table, 0.5);
     let totals = table.totals();
-    let tester = Tester::new(&Layout::plain(GROUP, GROUP), ValueKind::Signed, 0.95);
+    let tester = Tester::new(&Layout::plain(GROUP_SIZE, GROUP_SIZE), ValueKind::Signed, 0.95);
     let tests = |feature: usize| {
         let shares: Vec<f64> =
             table.dense_row(feature).iter().zip(&totals).map(|(reads, total)| reads / total).collect();
         [
             tester.rule.p_value(tester.signs(&Observed::of_dense(&clr.of_row(&table, feature)))),
-            tester.of_groups(Groups::new(&shares[..GROUP], &shares[GROUP..])).0[Test::Mwu as usize]
+            tester.of_groups(Groups::new(&shares[..GROUP_SIZE], &shares[GROUP_SIZE..])).0[Test::Mwu as usize]
                 .unwrap_or(1.0),
-            fisher([0..GROUP, GROUP..2 * GROUP].map(|group| Detected::among(&group, table.row(feature).0))),
+            fisher(
+                [0..GROUP_SIZE, GROUP_SIZE..2 * GROUP_SIZE]
+                    .map(|group| Detected::among(&group, table.row(feature).0)),
+            ),
         ]
     };
     let p_values: Vec<[f64; 3]> = (0..FEATURES).map(tests).collect();
@@ -83,7 +88,7 @@ fn false_findings(libraries: &[Vec<f64>]) -> Vec<f64> {
     (0..3).map(found).collect()
 }
 
-/// As sequenced, and rarefied.
+/// Simulates a study with no true difference, and counts its false findings as sequenced and after rarefying.
 fn null_study(knobs: &Knobs) -> [Vec<f64>; 2] {
     let noise = LogNormal::new(0.0, 0.5).ok();
     let random = &mut knobs.random(0);
@@ -91,7 +96,7 @@ fn null_study(knobs: &Knobs) -> [Vec<f64>; 2] {
         let amounts: Vec<f64> = (0..FEATURES)
             .map(|feature| (-0.07 * feature as f64).exp() * noise.map_or(1.0, |noise| noise.sample(random)))
             .collect();
-        let depth = SHALLOW * if sample < GROUP { knobs.get("deeper") } else { 1.0 };
+        let depth = SHALLOW_DEPTH * if sample < GROUP_SIZE { knobs.get("deeper") } else { 1.0 };
         multinomial(
             amounts.iter().copied(),
             amounts.iter().sum(),
@@ -99,20 +104,20 @@ fn null_study(knobs: &Knobs) -> [Vec<f64>; 2] {
             &mut knobs.random(1 + sample as u64),
         )
     };
-    let libraries: Vec<Vec<f64>> = (0..2 * GROUP).map(library).collect();
+    let libraries: Vec<Vec<f64>> = (0..2 * GROUP_SIZE).map(library).collect();
     let rarefied = libraries.iter().map(|reads| {
-        rarefy::subsample(reads, SHALLOW as u64, random).into_iter().map(|reads| reads as f64).collect()
+        rarefy::subsample(reads, SHALLOW_DEPTH as u64, random).into_iter().map(|reads| reads as f64).collect()
     });
     [false_findings(&libraries), false_findings(&rarefied.collect::<Vec<_>>())]
 }
 
-/// A function over powers of ten, and the student's point on it.
+/// Plots a function on a log axis between two powers of ten, and marks the value that the student chose.
 fn curve(across: Ruler, [low, high]: [i32; 2], upward: Ruler, at: f64, function: impl Fn(f64) -> f64) -> Xy {
     let dots = (12 * low..=12 * high)
         .map(|step| 10_f64.powf(f64::from(step) / 12.0))
         .map(|x| Dot::at(x, function(x)));
-    let own = Dot {
-        label: if upward.percent { percent(function(at), 3) } else { shown(function(at)) },
+    let chosen_point = Dot {
+        label: if upward.percent { percent(function(at), 3) } else { format_value(function(at)) },
         ..Dot::at(at, function(at))
     };
     Xy {
@@ -120,12 +125,12 @@ fn curve(across: Ruler, [low, high]: [i32; 2], upward: Ruler, at: f64, function:
             "{} against {}: {} at {}.",
             upward.title,
             across.title.to_lowercase(),
-            own.label,
-            shown(at)
+            chosen_point.label,
+            format_value(at)
         ),
         series: vec![
             Series::new("", Ink::Series(0), Style::Line, dots),
-            Series::new("", Ink::Series(1), Style::Points, [own]),
+            Series::new("", Ink::Series(1), Style::Points, [chosen_point]),
         ],
         across: across.logarithmic(),
         guides: Vec::new(),
@@ -161,7 +166,11 @@ fn view(knobs: &Knobs) -> View {
     exhibit.add_figure(
         "false",
         "Nothing differs but depth",
-        counts(&["CLR", "Shares", "Presence"], &format!("False findings of {FEATURES}, after BH"), &bars),
+        grouped_bars(
+            &["CLR", "Shares", "Presence"],
+            &format!("False findings of {FEATURES}, after BH"),
+            &bars,
+        ),
     );
     let readouts = vec![
         Readout::new("Chance of a zero", [missed(depth)]),
@@ -179,8 +188,8 @@ fn view(knobs: &Knobs) -> View {
         ratios,
         format!(
             "It goes from {} to {}, though the shares are the same. With a zero, the ratio measures depth and the offset.",
-            shown(ratios[0]),
-            shown(ratios[1])
+            format_value(ratios[0]),
+            format_value(ratios[1])
         ),
     );
     View { exhibit, readouts, checkpoint }

@@ -1,4 +1,4 @@
-//! Sorted samples, selection among their pairs, and seeded random streams.
+//! Numerical building blocks: sorted samples, selection among their pairs, least squares and seeded random streams.
 
 mod least_squares;
 mod matrix;

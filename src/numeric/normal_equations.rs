@@ -6,40 +6,41 @@
 use super::vector::{add_scaled, dot};
 
 /// A column is dependent if less than this share of its sum of squares is left by those before it.
-const DEPENDENT: f64 = 1e-10;
+const DEPENDENCE_TOLERANCE: f64 = 1e-10;
 
 /// One row of the design: the columns in which it is not zero, ascending, and its values there.
-pub type Row<'a> = (&'a [u32], &'a [f64]);
+pub type DesignRow<'a> = (&'a [u32], &'a [f64]);
 
 #[derive(Clone)]
 pub struct NormalEquations {
-    /// The lower triangle, row by row. The row and the column of a dependent term are zero.
+    /// The Cholesky factor's lower triangle, row by row. The row and the column of a dependent term are zero.
     factor: Vec<f64>,
     terms: usize,
 }
 
-/// Where a row of the lower triangle starts.
-fn start(row: usize) -> usize {
+/// Returns the index at which a row of the packed lower triangle starts.
+fn row_start(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
 impl NormalEquations {
-    /// Like R's `lm`, it drops from left to right each column that depends on those before it.
-    pub fn new<'a>(terms: usize, rows: impl Iterator<Item = Row<'a>>, left_out: &[usize]) -> Self {
-        let mut factor = vec![0.0; start(terms)];
+    /// Factorises X'X without the terms in `left_out`. Like R's `lm`, it also drops, from left to right, each
+    /// column that depends on those before it.
+    pub fn new<'a>(terms: usize, rows: impl Iterator<Item = DesignRow<'a>>, left_out: &[usize]) -> Self {
+        let mut factor = vec![0.0; row_start(terms)];
         for (columns, values) in rows {
             for (place, (&column, value)) in columns.iter().zip(values).enumerate() {
                 for (&earlier, its_value) in columns[..=place].iter().zip(values) {
-                    factor[start(column as usize) + earlier as usize] += value * its_value;
+                    factor[row_start(column as usize) + earlier as usize] += value * its_value;
                 }
             }
         }
         for term in 0..terms {
-            let (done, rest) = factor.split_at_mut(start(term));
+            let (done, rest) = factor.split_at_mut(row_start(term));
             let (row, diagonal) = rest[..=term].split_at_mut(term);
             substitute_forwards(done, row);
             let remainder = diagonal[0] - dot(row, row);
-            if left_out.contains(&term) || remainder <= DEPENDENT * diagonal[0] {
+            if left_out.contains(&term) || remainder <= DEPENDENCE_TOLERANCE * diagonal[0] {
                 rest[..=term].fill(0.0);
             } else {
                 diagonal[0] = remainder.sqrt();
@@ -48,21 +49,25 @@ impl NormalEquations {
         Self { factor, terms }
     }
 
-    /// How many numbers it holds for so many terms.
+    /// Returns how many numbers the factor holds for so many terms, so that a caller can budget its memory.
     pub fn size(terms: usize) -> usize {
-        start(terms)
+        row_start(terms)
     }
 
     pub fn is_dependent(&self, term: usize) -> bool {
-        self.factor[start(term) + term] == 0.0
+        self.factor[row_start(term) + term] == 0.0
     }
 
     pub fn rank(&self) -> usize {
         (0..self.terms).filter(|&term| !self.is_dependent(term)).count()
     }
 
-    /// The coefficients, with 0 for a dependent term. The response becomes its residuals.
-    pub fn fit<'a>(&self, rows: impl Iterator<Item = Row<'a>> + Clone, response: &mut [f64]) -> Vec<f64> {
+    /// Returns the coefficients, with 0 for a dependent term. The response is overwritten with its residuals.
+    pub fn fit<'a>(
+        &self,
+        rows: impl Iterator<Item = DesignRow<'a>> + Clone,
+        response: &mut [f64],
+    ) -> Vec<f64> {
         let mut coefficients = vec![0.0; self.terms];
         for ((columns, values), response) in rows.clone().zip(&*response) {
             for (&column, value) in columns.iter().zip(values) {
@@ -71,7 +76,7 @@ impl NormalEquations {
         }
         substitute_forwards(&self.factor, &mut coefficients);
         for term in (0..self.terms).rev().filter(|&term| !self.is_dependent(term)) {
-            let row = &self.factor[start(term)..start(term + 1)];
+            let row = &self.factor[row_start(term)..row_start(term + 1)];
             let coefficient = coefficients[term] / row[term];
             coefficients[term] = coefficient;
             add_scaled(&mut coefficients[..term], -coefficient, row);
@@ -88,7 +93,7 @@ impl NormalEquations {
 /// Solves L x = b in place, with 0 for each dependent term.
 fn substitute_forwards(factor: &[f64], values: &mut [f64]) {
     for term in 0..values.len() {
-        let row = &factor[start(term)..start(term + 1)];
+        let row = &factor[row_start(term)..row_start(term + 1)];
         let remainder = values[term] - dot(&row[..term], &values[..term]);
         values[term] = if row[term] == 0.0 { 0.0 } else { remainder / row[term] };
     }

@@ -7,18 +7,20 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// The ratios below 1, of values that are not negative. Swap the sides for those above 1.
+/// Selects among the ratios below 1, for values that are not negative. Swap `a` and `b` to get those above 1.
 pub struct RatiosBelowOne<'a> {
     a: &'a [f64],
     b: &'a [f64],
-    /// Factors with the number of ratios below them, ascending. Only zeros lie below the first.
+    /// The factors tried so far, ascending, each with the number of ratios below it. Only ratios of zero lie below
+    /// the first.
     probes: Vec<(f64, u64)>,
+    /// The ratios between two probes, kept because the next rank asked for is often among them.
     listed: Vec<f64>,
     listed_ranks: Range<u64>,
 }
 
 impl<'a> RatiosBelowOne<'a> {
-    /// `count` of the ratios are below 1; 0/0 is not.
+    /// `count` is the number of ratios below 1, which the caller already knows. A ratio of 0/0 is not among them.
     pub fn new(a: &'a [f64], b: &'a [f64], count: u64) -> Self {
         let pairs_among = |members: usize| members as u64 * (members as u64 + 1) / 2;
         let without_a = a.iter().filter(|&&a| a == 0.0).count();
@@ -29,7 +31,7 @@ impl<'a> RatiosBelowOne<'a> {
         Self { a, b, probes, listed: Vec::new(), listed_ranks: 0..0 }
     }
 
-    /// The ratio at a zero-based rank, which is less than their count.
+    /// Returns the ratio at a zero-based rank, which must be less than the number of ratios below 1.
     pub fn nth(&mut self, rank: u64) -> f64 {
         if rank < self.probes[0].1 {
             return 0.0;
@@ -76,7 +78,8 @@ impl<'a> RatiosBelowOne<'a> {
         while first < end {
             let is_below = usize::from(excesses[first] + excesses[end - 1] < 0.0);
             count += ((end - first) * is_below) as u64;
-            (first, end) = (first + is_below, end + is_below - 1);
+            first += is_below;
+            end = end + is_below - 1;
         }
         count
     }

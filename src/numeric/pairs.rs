@@ -1,41 +1,48 @@
 //! Exact order statistics of pairwise differences and Walsh averages, without storing the pairs.
 //!
-//! The search narrows a bracket around the wanted rank, as in Monahan (1984), but takes its pivots
-//! from a secant through the counts seen so far. It lists the cells once few are left.
+//! The pairs are the cells of a sorted matrix, in which those below any pivot can be counted in linear time. The
+//! search narrows a bracket of two pivots around the wanted rank, as in Monahan (1984), but takes each new pivot
+//! from a secant through the counts seen so far. Once few cells are left in the bracket, it lists them.
 
 use std::ops::Range;
 
 use super::Sorted;
-use super::pair_matrix::{Cell, Extent, PairMatrix};
+use super::pair_matrix::{CountBelow, PairMatrix, WeightedSum};
 use super::sorted::interpolate_quantile;
 
-/// After this many pivots the secant has met a cliff of ties, and every other pivot is a real cell.
+/// If the secant has not converged after this many pivots, ties are probably making the counts jump. From then on
+/// every other pivot is the value of a real cell, which guarantees progress.
 const SECANT_ONLY_PROBES: u32 = 6;
 
 /// A multiset of pairwise values. Every answer equals that of sorting them all, bit for bit.
 pub struct Pairs {
     matrices: Vec<PairMatrix>,
+    /// The number of pairs whose value is -inf. They rank first, and are in no matrix.
     minus_infinite: u64,
     /// A bracket with no more cells than this is listed.
     listing_limit: u64,
     len: u64,
-    /// The cuts at the smallest value, around zero where pairs pile up, and past the largest value.
+    /// The cuts that every search starts from: at the smallest value, on both sides of zero if pairs pile up there,
+    /// and just past the largest value.
     landmarks: Vec<Cut>,
+    /// Approximate quantiles of the pairs, from which the first pivot is guessed.
     sketch: Vec<f64>,
-    listed: Vec<Cell>,
+    /// The cells of the last bracket, kept because the next rank asked for is often among them.
+    listed: Vec<WeightedSum>,
     listed_ranks: Range<u64>,
 }
 
-/// The staircases of all matrices at one pivot.
+/// A division of all pairs at one pivot. `ends` has, for each row of each matrix, the column where the values reach
+/// the pivot.
 #[derive(Clone)]
 struct Cut {
     pivot: f64,
-    below: Extent,
+    below: CountBelow,
     ends: Vec<u32>,
 }
 
 impl Pairs {
-    /// `a - b` for every `a` and `b` of each stratum. Equal infinities differ by zero.
+    /// Takes the differences `a - b` for every `a` and `b` of each stratum. Equal infinities differ by zero.
     pub fn differences<'a>(strata: impl IntoIterator<Item = (&'a Sorted, &'a Sorted)>) -> Self {
         let mut matrices = Vec::new();
         let mut minus_infinite = 0;
@@ -60,7 +67,8 @@ impl Pairs {
         Self::new(matrices, minus_infinite, len)
     }
 
-    /// `(x[i] + x[j]) / 2` for `i <= j`, of at least one finite value.
+    /// Takes the Walsh averages `(x[i] + x[j]) / 2` for `i <= j`. There must be at least one value, and all must be
+    /// finite.
     pub fn walsh_averages(values: &Sorted) -> Self {
         let halves = values.runs().map(|(value, copies)| (value / 2.0, copies));
         let count = values.len() as u64;
@@ -97,12 +105,12 @@ impl Pairs {
         self.len == 0
     }
 
-    /// The quantile by linear interpolation (R's type 7).
+    /// Returns a quantile by linear interpolation (R's type 7).
     pub fn quantile(&mut self, probability: f64) -> f64 {
         interpolate_quantile(self.len, probability, |rank| self.nth(rank))
     }
 
-    /// The value at a zero-based rank. A rank next to the last one asked for costs little.
+    /// Returns the value at a zero-based rank. A rank next to the last one asked for costs little.
     pub fn nth(&mut self, rank: u64) -> f64 {
         let Some(rank) = rank.checked_sub(self.minus_infinite) else { return f64::NEG_INFINITY };
         if !self.listed_ranks.contains(&rank) {
@@ -124,6 +132,7 @@ impl Pairs {
         )
     }
 
+    /// Moves two cuts towards `rank`, until so few cells lie between them that they can be listed.
     fn narrow(&mut self, mut low: Cut, mut high: Cut, rank: u64) -> (Cut, Cut) {
         let limit = self.listing_limit;
         let is_narrow = |low: &Cut, high: &Cut| {
@@ -165,7 +174,7 @@ impl Pairs {
         (low, high)
     }
 
-    /// A pivot near `rank`, and the change in value per rank there.
+    /// Guesses a pivot near `rank`, and how much the value changes from one rank to the next there.
     fn first_guess(&mut self, rank: u64) -> (f64, f64) {
         if self.sketch.is_empty() {
             let tallest = self.matrices.iter().max_by_key(|matrix| matrix.height());
@@ -181,7 +190,8 @@ impl Pairs {
         (self.sketch[index], (self.sketch[to] - self.sketch[from]) / ranks_between)
     }
 
-    /// The value of a cell in the bracket, at a place that differs with each probe.
+    /// Returns the value of some cell in the bracket. Steps of the golden ratio spread successive probes evenly,
+    /// without a random generator.
     fn scattered_cell(&self, low: &Cut, high: &Cut, probe: u32) -> f64 {
         let fraction = (f64::from(probe + 1) * 0.618_033_988_749_895).fract();
         let mut skip = ((high.below.cells - low.below.cells) as f64 * fraction) as u64;
@@ -215,13 +225,14 @@ impl Pairs {
 impl Cut {
     fn new(matrices: &[PairMatrix], pivot: f64) -> Self {
         let slots = matrices.iter().map(|matrix| matrix.height() + 1).sum();
-        let mut cut = Self { pivot, below: Extent::default(), ends: vec![0; slots] };
+        let mut cut = Self { pivot, below: CountBelow::default(), ends: vec![0; slots] };
         cut.move_to(matrices, pivot);
         cut
     }
 
     fn move_to(&mut self, matrices: &[PairMatrix], pivot: f64) {
-        (self.pivot, self.below) = (pivot, Extent::default());
+        self.pivot = pivot;
+        self.below = CountBelow::default();
         for (matrix, slots) in with_slots(matrices) {
             let extent = matrix.cut(pivot, &mut self.ends[slots]);
             self.below.pairs += extent.pairs;
@@ -230,7 +241,7 @@ impl Cut {
     }
 }
 
-/// Each matrix with its part of [`Cut::ends`].
+/// Pairs each matrix with its range of [`Cut::ends`].
 fn with_slots(matrices: &[PairMatrix]) -> impl Iterator<Item = (&PairMatrix, Range<usize>)> {
     matrices.iter().scan(0, |end, matrix| {
         let start = std::mem::replace(end, *end + matrix.height() + 1);
@@ -242,7 +253,7 @@ fn is_finite(run: &(f64, u32)) -> bool {
     run.0.is_finite()
 }
 
-/// How many values are -inf, finite and +inf.
+/// Counts the values that are -inf, finite and +inf.
 fn finiteness(values: &Sorted) -> [u32; 3] {
     let copies_of = |run: Option<(f64, u32)>, end: f64| run.filter(|run| run.0 == end).map_or(0, |run| run.1);
     let low = copies_of(values.runs().next(), f64::NEG_INFINITY);
@@ -250,8 +261,8 @@ fn finiteness(values: &Sorted) -> [u32; 3] {
     [low, values.len() as u32 - low - high, high]
 }
 
-/// The value at `rank` among cells that stand for `total` pairs.
-fn select_weighted(mut cells: &mut [Cell], mut rank: u64, mut total: u64) -> f64 {
+/// Finds by quickselect the value at `rank`, among cells that together stand for `total` pairs.
+fn select_weighted(mut cells: &mut [WeightedSum], mut rank: u64, mut total: u64) -> f64 {
     loop {
         let guess = ((rank as f64 + 0.5) / total as f64 * cells.len() as f64) as usize;
         let (lower, &mut (value, pairs), upper) = cells
@@ -260,11 +271,14 @@ fn select_weighted(mut cells: &mut [Cell], mut rank: u64, mut total: u64) -> f64
             });
         let below: u64 = lower.iter().map(|cell| cell.1).sum();
         if rank < below {
-            (cells, total) = (lower, below);
+            cells = lower;
+            total = below;
         } else if rank < below + pairs {
             return value;
         } else {
-            (cells, rank, total) = (upper, rank - below - pairs, total - below - pairs);
+            cells = upper;
+            rank -= below + pairs;
+            total -= below + pairs;
         }
     }
 }

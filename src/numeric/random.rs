@@ -1,6 +1,8 @@
-//! Seeded random streams. They derive from the seed and a key, never from a worker.
+//! Seeded random streams. Each derives from the seed and a key, never from a worker, so results do not depend on
+//! the number of threads.
 //!
-//! A sample's key is its place among the sorted IDs, which tells nothing of the ID and outlasts its replacement.
+//! A sample's key is its position among the sorted IDs. That reveals nothing about the ID, and stays the same when
+//! a shared file replaces the IDs.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -30,13 +32,13 @@ pub fn stream(seed: u32, purpose: Purpose, key: u64) -> Stream {
     Stream::seed_from_u64(origin ^ key)
 }
 
-/// A short stand-in for a long name (64-bit FNV-1a).
+/// Hashes a name into a key for [`stream`], with 64-bit FNV-1a.
 pub fn key_of(name: &str) -> u64 {
     name.bytes()
         .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
 }
 
-/// A seed from the operating system or the browser.
+/// Draws a seed from the operating system or the browser.
 ///
 /// # Errors
 /// Fails if the system has no source of randomness.

@@ -25,7 +25,8 @@ pub fn restore_ties(values: &mut [f64], are_logs: bool) {
     }
 }
 
-/// Half of a positive value, as the offset before a log. It never rounds to zero, whose log is infinite.
+/// Halves the smallest positive value, for use as a pseudocount. The result never rounds to zero, whose log is
+/// infinite.
 pub fn half_offset(smallest: f64) -> f64 {
     (smallest / 2.0).max(f64::MIN_POSITIVE)
 }

@@ -15,7 +15,7 @@ fn flip_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
-/// An integer that sorts as the value does. Adding zero turns -0 into 0.
+/// Returns an integer that sorts as the value does. Adding zero turns -0 into 0, so that the two tie.
 pub(super) fn order_key(value: f64) -> i64 {
     flip_negative((value + 0.0).to_bits() as i64)
 }
@@ -31,13 +31,14 @@ impl Sorted {
         Self::padded(&non_zero[..kept], values.len())
     }
 
-    /// `values`, and as many zeros as it takes to have `len` in all.
+    /// Sorts `values` together with as many zeros as it takes to have `len` values in all.
     pub fn padded(values: &[f64], len: usize) -> Self {
         debug_assert!(values.len() <= len && !values.iter().any(|value| value.is_nan()));
         let unlisted_zeros = (len - values.len()) as u32;
         let mut keys = Vec::with_capacity(values.len() + 1);
         keys.extend(values.iter().copied().map(order_key));
         if unlisted_zeros > 0 {
+            // One key stands for all the unlisted zeros, and the others are added to the counts below.
             keys.push(0);
         }
         keys.sort_unstable();
@@ -71,12 +72,12 @@ impl Sorted {
         &self.distinct
     }
 
-    /// For each distinct value, how many values are smaller; then the total.
+    /// Returns, for each distinct value, how many values are smaller. The last entry is the total.
     pub fn below(&self) -> &[u32] {
         &self.below
     }
 
-    /// Each distinct value with its number of copies.
+    /// Yields each distinct value with its number of copies.
     pub fn runs(&self) -> impl DoubleEndedIterator<Item = (f64, u32)> + Clone + '_ {
         self.distinct.iter().zip(self.below.windows(2)).map(|(&value, ends)| (value, ends[1] - ends[0]))
     }
@@ -85,12 +86,12 @@ impl Sorted {
         self.below[self.distinct.partition_point(|&value| value <= limit)] as usize
     }
 
-    /// The value at a zero-based rank.
+    /// Returns the value at a zero-based rank.
     pub fn nth(&self, rank: usize) -> f64 {
         self.distinct[self.below.partition_point(|&below| below as usize <= rank) - 1]
     }
 
-    /// The quantile by linear interpolation (R's type 7).
+    /// Returns a quantile by linear interpolation (R's type 7).
     pub fn quantile(&self, probability: f64) -> f64 {
         interpolate_quantile(self.len() as u64, probability, |rank| self.nth(rank as usize))
     }
@@ -119,7 +120,7 @@ impl Sorted {
     }
 }
 
-/// The type 7 quantile of `len` ordered values, read through `nth`.
+/// Computes the type 7 quantile of `len` ordered values, which `nth` gives by zero-based rank.
 pub(super) fn interpolate_quantile(len: u64, probability: f64, mut nth: impl FnMut(u64) -> f64) -> f64 {
     let position = (len - 1) as f64 * probability;
     let rank = position as u64;

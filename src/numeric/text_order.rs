@@ -1,8 +1,10 @@
-//! Sorting many IDs without fetching two of them for each comparison.
+//! Sorts many IDs quickly. It compares eight bytes at a time as integers, which saves following two pointers for
+//! each comparison.
 
-/// Few texts, or texts that agree this far, are simply compared.
-const FEW: usize = 4;
-const DEEPEST: usize = 512;
+/// With so few texts, building keys costs more than it saves.
+const MOST_COMPARED_DIRECTLY: usize = 4;
+/// Texts that agree for this many bytes are compared directly, which bounds the recursion.
+const LONGEST_SHARED_PREFIX: usize = 512;
 
 /// Sorts indices by their texts, and equal texts by index. Returns the length of each run of equal texts.
 pub fn sort_by_text(indices: &mut [usize], texts: &[String]) -> Vec<usize> {
@@ -15,7 +17,7 @@ pub fn sort_by_text(indices: &mut [usize], texts: &[String]) -> Vec<usize> {
 
 /// Sorts texts that agree up to `depth` by their next eight bytes, and then each tie likewise.
 fn sort_from(depth: usize, keyed: &mut [(u64, usize)], texts: &[String], runs: &mut Vec<usize>) {
-    if keyed.len() <= FEW || depth >= DEEPEST {
+    if keyed.len() <= MOST_COMPARED_DIRECTLY || depth >= LONGEST_SHARED_PREFIX {
         keyed.sort_unstable_by_key(|&(_, index)| (&texts[index], index));
         return runs.extend(keyed.chunk_by(|a, b| texts[a.1] == texts[b.1]).map(<[_]>::len));
     }
@@ -28,7 +30,8 @@ fn sort_from(depth: usize, keyed: &mut [(u64, usize)], texts: &[String], runs: &
     for tie in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
         match tie {
             [_] => runs.push(1),
-            [(0, _), ..] => sort_from(DEEPEST, tie, texts, runs),
+            // A key of zero means that the texts have ended, so further keys would not separate them.
+            [(0, _), ..] => sort_from(LONGEST_SHARED_PREFIX, tie, texts, runs),
             _ => sort_from(depth + 8, tie, texts, runs),
         }
     }

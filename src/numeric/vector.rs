@@ -1,6 +1,6 @@
-//! Sums over slices.
+//! Sums, means and other summaries of slices.
 
-/// Four running sums let it use SIMD, and fix the order of additions on every platform.
+/// Returns the dot product. Four running sums allow SIMD, and fix the order of additions on every platform.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (a, a_rest) = a.as_chunks::<4>();
     let (b, b_rest) = b.as_chunks::<4>();
@@ -11,7 +11,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
-/// In four running sums, as [`dot`].
+/// Returns the sum, from four running sums for the same reasons as [`dot`].
 pub fn sum(values: &[f64]) -> f64 {
     let (fours, rest) = values.as_chunks::<4>();
     let sums = fours
@@ -28,7 +28,7 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// With the divisor n - 1.
+/// Returns the sample variance, whose divisor is n - 1.
 pub fn variance(values: &[f64]) -> f64 {
     let mean = mean(values);
     values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)
@@ -39,14 +39,14 @@ pub fn centre(values: &mut [f64]) {
     values.iter_mut().for_each(|value| *value -= mean);
 }
 
-/// To mean 0 and standard deviation 1.
+/// Shifts and scales the values to mean 0 and standard deviation 1.
 pub fn standardise(values: &mut [f64]) {
     let mean = mean(values);
     let deviation = variance(values).sqrt();
     values.iter_mut().for_each(|value| *value = (*value - mean) / deviation);
 }
 
-/// Of at least one value, in linear time. It reorders them.
+/// Returns the median of at least one value, in linear time. It reorders the values.
 pub fn median(values: &mut [f64]) -> f64 {
     let is_odd = values.len() % 2 == 1;
     let (lower, &mut upper, _) = values.select_nth_unstable_by(values.len() / 2, f64::total_cmp);

@@ -11,12 +11,13 @@ use super::{SavedError, damaged};
 use crate::formats::SharedSource;
 use crate::formats::limits::{HELD_BYTES, UNPACKED_BYTES};
 
-/// The first entry, so its name stands at a fixed place in the file.
+/// The manifest is the first entry, so its name stands at a fixed offset and identifies a saved analysis.
 pub(super) const MANIFEST: &str = "hlebox.json";
-const FIRST_NAME: usize = 30;
-const AGE: &[u8] = b"age-encryption.org/";
-/// In a shared page, what the payload follows.
-const ELEMENT: &[u8] = br#"id="analysis">"#;
+const FIRST_NAME_OFFSET: usize = 30;
+/// A file that was encrypted with a passphrase starts with these bytes.
+const AGE_SIGNATURE: &[u8] = b"age-encryption.org/";
+/// In a shared page, the archive follows this text as base64.
+const PAYLOAD_TAG: &[u8] = br#"id="analysis">"#;
 
 pub struct Archive(ZipWriter<Cursor<Vec<u8>>>);
 
@@ -50,7 +51,7 @@ pub(super) struct Entries<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Entries<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, SavedError> {
-        if bytes.starts_with(AGE) {
+        if bytes.starts_with(AGE_SIGNATURE) {
             Err(SavedError::Locked)
         } else {
             ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(damaged)
@@ -77,18 +78,18 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// By its name or its first bytes.
+/// Tells from a file's name or its first bytes whether it is a saved analysis.
 pub fn is_saved(source: &SharedSource) -> bool {
     let name = source.name().to_lowercase();
     let mut start = Vec::new();
     let is_read = source.open().and_then(|reader| reader.take(64).read_to_end(&mut start)).is_ok();
-    let is_marked = start.starts_with(AGE)
+    let is_marked = start.starts_with(AGE_SIGNATURE)
         || (start.starts_with(b"PK")
-            && start.get(FIRST_NAME..).is_some_and(|name| name.starts_with(MANIFEST.as_bytes())));
+            && start.get(FIRST_NAME_OFFSET..).is_some_and(|name| name.starts_with(MANIFEST.as_bytes())));
     is_read && (is_marked || name.ends_with(".hlebox") || name.ends_with(".html"))
 }
 
-/// The archive, which may be encrypted, from a file or from the page that holds it.
+/// Reads the archive, which may be encrypted, from a saved file or from the page that holds it.
 ///
 /// # Errors
 /// Fails if the file cannot be read, or is a page without one.
@@ -98,8 +99,8 @@ pub fn payload(source: &SharedSource) -> Result<Vec<u8>, SavedError> {
     if !bytes.trim_ascii_start().starts_with(b"<") {
         return Ok(bytes);
     }
-    let text =
-        &bytes[memchr::memmem::rfind(&bytes, ELEMENT).ok_or(SavedError::NoAnalysis)? + ELEMENT.len()..];
+    let text = &bytes
+        [memchr::memmem::rfind(&bytes, PAYLOAD_TAG).ok_or(SavedError::NoAnalysis)? + PAYLOAD_TAG.len()..];
     BASE64_STANDARD
         .decode(text[..memchr::memchr(b'<', text).ok_or_else(|| damaged("it is cut short"))?].trim_ascii())
         .map_err(damaged)

@@ -9,6 +9,7 @@ use crate::study::bias::Evidence;
 use crate::study::{Bias, Kind, Sparse, Study, Tree};
 
 const STUDY: &str = "study.json";
+/// The sparse table is stored as three arrays: each feature's number of values, their samples, and the values.
 const CELLS: [&str; 3] = ["table/lengths.u32", "table/samples.u32", "table/values.f64"];
 
 pub fn write(study: &Study, archive: &mut Archive) -> io::Result<()> {
@@ -49,21 +50,24 @@ pub fn read(entries: &mut Entries) -> Result<Study, SavedError> {
     let study =
         stored.restore(values).ok_or_else(|| damaged("it names an unknown rank or kind of values"))?;
     let is_whole = cells.next().is_none() && numbers.len() == 8 * study.table.values.values().len();
-    if is_whole && is_sound(&study) { Ok(study) } else { Err(damaged("its data do not fit together")) }
+    if is_whole && is_consistent(&study) { Ok(study) } else { Err(damaged("its data do not fit together")) }
 }
 
-/// Everything that the readers guarantee and the rest of the product relies on.
-fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bool {
+/// Checks everything that the file readers guarantee and the rest of the code relies on, since a saved file may
+/// have been damaged or edited.
+fn is_consistent(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bool {
     let features = table.features.len();
     let samples = table.samples.len();
     let values = &table.values;
-    let is_row = |row: usize| {
+    let is_valid_row = |row: usize| {
         values.row(row).0.is_sorted_by(|a, b| a < b)
             && values.row(row).0.last().is_none_or(|&last| (last as usize) < samples)
     };
-    let fits = |Bias { taxa, taxon_of, evidence }: &Bias| {
+    let is_valid_bias = |Bias { taxa, taxon_of, evidence }: &Bias| {
         let has_evidence = match evidence {
-            Evidence::Efficiencies(each) => each.len() == taxa.len() && each.iter().all(|&own| own > 0.0),
+            Evidence::Efficiencies(efficiencies) => {
+                efficiencies.len() == taxa.len() && efficiencies.iter().all(|&efficiency| efficiency > 0.0)
+            }
             Evidence::Mocks(mocks) => {
                 mocks.iter().all(|mock| mock.sample < samples && mock.actual.len() == taxa.len())
             }
@@ -74,7 +78,7 @@ fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bo
     };
     features > 0
         && values.height() == features
-        && (0..features).all(is_row)
+        && (0..features).all(is_valid_row)
         && values.all(f64::is_finite)
         && (*kind != Kind::Counts || table.values.has_only_counts())
         && taxonomy.fits(features)
@@ -89,5 +93,5 @@ fn is_sound(Study { table, kind, taxonomy, metadata, tree, bias }: &Study) -> bo
             .flat_map(Tree::nodes)
             .enumerate()
             .all(|(index, node)| node.parent.is_none_or(|parent| parent < index))
-        && bias.iter().all(fits)
+        && bias.iter().all(is_valid_bias)
 }

@@ -1,14 +1,15 @@
-//! Negative binomial features, as the HLE-CI paper draws them.
+//! Random counts for the simulations, including the negative binomial features of the HLE-CI paper.
 
 use rand::RngExt;
 use rand_distr::{Binomial, Distribution, Exp1, Gamma, Poisson};
 
 use crate::numeric::random::Stream;
 
-/// Walking the distribution takes a step for each count, so it serves only up to so many steps a draw.
+/// Inverting the cumulative distribution takes one step for each possible count. Beyond this many steps a draw, a
+/// gamma-Poisson mixture is used instead.
 const MOST_STEPS: f64 = 12.0;
 
-/// Failures before so many successes.
+/// The distribution of the number of failures before so many successes, each of which has this probability.
 #[derive(Debug, Clone, Copy)]
 pub struct NegativeBinomial {
     pub successes: f64,
@@ -21,6 +22,7 @@ pub fn poisson(mean: f64, random: &mut Stream) -> f64 {
 }
 
 impl NegativeBinomial {
+    /// Draws `size` counts. They may come out in ascending order, so shuffle them if their order matters.
     pub fn sample(self, size: usize, random: &mut Stream) -> Vec<f64> {
         let Self { successes, probability } = self;
         let failure = 1.0 - self.probability;
@@ -32,20 +34,23 @@ impl NegativeBinomial {
                 .map(|_| poisson(rates.map_or(0.0, |rates| rates.sample(random)), random))
                 .collect();
         }
-        // Sums of exponentials are sorted uniforms, so one walk up the distribution inverts them all.
+        // Running sums of exponential draws, divided by one further sum, are sorted uniform draws. One walk up the
+        // cumulative distribution therefore inverts them all. The masses are multiplied by that last sum, which
+        // saves the divisions.
         let mut sum = 0.0;
-        let mut spaced = || {
+        let mut next_sum = || {
             sum += random.sample::<f64, _>(Exp1);
             sum
         };
-        let mut draws: Vec<f64> = (0..size).map(|_| spaced()).collect();
-        mass *= spaced();
+        let mut draws: Vec<f64> = (0..size).map(|_| next_sum()).collect();
+        mass *= next_sum();
         let mut count = 0.0;
-        let mut reached = mass;
+        let mut cumulative = mass;
         for draw in &mut draws {
-            while reached < *draw && reached + mass > reached {
+            while cumulative < *draw && cumulative + mass > cumulative {
                 mass *= (count + successes) / (count + 1.0) * failure;
-                (count, reached) = (count + 1.0, reached + mass);
+                count += 1.0;
+                cumulative += mass;
             }
             *draw = count;
         }
@@ -53,14 +58,15 @@ impl NegativeBinomial {
     }
 }
 
-/// Two groups from one distribution, in no useful order, drawn again while all values are equal.
+/// Draws a feature with no true difference: two groups from one random distribution. A feature whose values are all
+/// equal cannot be tested, so it is drawn again.
 pub fn null_feature(size: usize, random: &mut Stream) -> [Vec<f64>; 2] {
     loop {
-        let law = NegativeBinomial {
+        let distribution = NegativeBinomial {
             successes: f64::from(random.random_range(1..=9_u32)),
             probability: 1.0 - random.random::<f64>(),
         };
-        let groups = [(); 2].map(|()| law.sample(size, random));
+        let groups = [(); 2].map(|()| distribution.sample(size, random));
         if groups.iter().flatten().any(|&count| count != groups[0][0]) {
             return groups;
         }
@@ -78,7 +84,8 @@ pub fn multinomial(
     let draw = |amount: f64| {
         let drawn =
             Binomial::new(left, (amount / total).clamp(0.0, 1.0)).map_or(0, |reads| reads.sample(random));
-        (left, total) = (left - drawn, total - amount);
+        left -= drawn;
+        total -= amount;
         drawn as f64
     };
     amounts.into_iter().map(draw).collect()

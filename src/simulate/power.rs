@@ -1,11 +1,12 @@
-//! Power on the user's own data: fold changes planted in samples that were split at random.
+//! Estimates power on the user's own data, by splitting the samples at random and planting fold changes in one
+//! half.
 
 use rand::seq::SliceRandom;
 
 use serde::{Deserialize, Serialize};
 
 use super::draws::multinomial;
-use super::rules::{LEVELS, Tally, tally};
+use super::rules::{FindingCounts, LEVELS, tally};
 use crate::analysis::Spec;
 use crate::analysis::rediscovery::usual_sizes;
 use crate::design::Refusal;
@@ -15,12 +16,13 @@ use crate::prepare::Rarefy;
 use crate::stats::{Groups, Layout, Tester, ValueKind};
 use crate::study::{Kind, Rank, Sparse, Study};
 
+/// The settings of a power simulation.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Planting {
-    /// Samples a group. By default up to four that the study allows.
+    /// The numbers of samples per group to try. If there are none, a few are chosen that the study allows.
     pub sizes: Vec<usize>,
-    /// Every other marker is multiplied by it, and the rest divided.
+    /// Half of the markers are multiplied by this fold change, and the other half are divided by it.
     pub fold: f64,
     pub markers: usize,
     pub runs: usize,
@@ -30,11 +32,11 @@ pub struct Planting {
 pub struct Power {
     pub planting: Planting,
     pub rank: Rank,
-    /// Whether reads are drawn again, which takes counts.
+    /// Whether the table holds counts, in which case the reads are drawn again after planting.
     pub has_reads: bool,
     /// A row for each independent sample, over the tested features.
     pub samples: Sparse,
-    /// Of all features, tested or not.
+    /// Each sample's total over all features, tested or not.
     totals: Vec<f64>,
     seed: u32,
 }
@@ -90,6 +92,7 @@ impl Power {
         })
     }
 
+    /// Counts the pieces of work that can run in parallel: one for each run at each size.
     pub fn pieces(&self) -> usize {
         self.planting.sizes.len() * self.planting.runs
     }
@@ -99,7 +102,8 @@ impl Power {
         self.samples.update(|_, _| 0.0);
     }
 
-    pub fn run(&self, piece: usize) -> Tally {
+    /// Simulates one study and counts what each rule finds in it.
+    pub fn run(&self, piece: usize) -> FindingCounts {
         let Planting { sizes, fold, markers, .. } = &self.planting;
         let size = sizes[piece % sizes.len()];
         let features = self.samples.width();
@@ -116,7 +120,7 @@ impl Power {
             .zip([*fold, fold.recip()].into_iter().cycle())
             .for_each(|(feature, fold)| folds[feature] = Some(fold));
 
-        let mut shares = vec![[Vec::new(), Vec::new()]; features];
+        let mut proportions = vec![[Vec::new(), Vec::new()]; features];
         for (place, sample) in samples.into_iter().enumerate() {
             let group = place / size;
             let depth = self.totals[sample];
@@ -127,12 +131,13 @@ impl Power {
             let mut total = depth - self.samples.row_total(sample) + amounts.iter().sum::<f64>();
             // Both groups' reads are drawn again, or only one would gain zeros.
             if self.has_reads {
-                (amounts, total) = (multinomial(amounts, total, depth, random), depth);
+                amounts = multinomial(amounts, total, depth, random);
+                total = depth;
             }
             present
                 .iter()
                 .zip(amounts)
-                .for_each(|(&feature, amount)| shares[feature as usize][group].push(amount / total));
+                .for_each(|(&feature, amount)| proportions[feature as usize][group].push(amount / total));
         }
         let tester = Tester::new(&Layout::plain(size, size), ValueKind::Amounts, 1.0 - LEVELS[0]);
         let test = |[test, reference]: &[Vec<f64>; 2]| {
@@ -141,6 +146,6 @@ impl Power {
                 reference: Sorted::padded(reference, size),
             })
         };
-        tally(&shares.iter().map(test).collect::<Vec<_>>(), |feature| folds[feature].is_some())
+        tally(&proportions.iter().map(test).collect::<Vec<_>>(), |feature| folds[feature].is_some())
     }
 }

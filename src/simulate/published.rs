@@ -1,41 +1,47 @@
 //! The figures of Tables 1 to 4 in "The Use of Confidence Intervals in Differential Abundance Analysis of
 //! Microbiome Data", to show beside ours.
 
-use super::rules::{LEVELS, Rule};
+use super::rules::{FindingRule, LEVELS};
 use crate::stats::{DELTA_THRESHOLDS, Test};
 
+/// The numbers of samples per group in all four tables.
 pub const SIZES: [usize; 4] = [15, 25, 50, 100];
 pub const NULL_FEATURES: usize = 100_000;
-/// Of Tables 2, 3 and 4.
+/// The shifts that were planted for Tables 2, 3 and 4, as fractions of the pseudo-median.
 pub const SHIFTS: [f64; 3] = [0.15, 0.25, 0.5];
 
-pub fn false_positives(rule: Rule, size: usize) -> Option<f64> {
+/// Returns Table 1's number of false positives among [`NULL_FEATURES`] features, if it has this rule and size.
+pub fn false_positives(rule: FindingRule, size: usize) -> Option<f64> {
     let tests =
         [Test::T, Test::Welch, Test::LogT, Test::LogWelch, Test::Mwu, Test::Bm, Test::Mood, Test::Hle];
-    let plain = LEVELS.into_iter().flat_map(|alpha| tests.map(|test| Rule::Raw(test, alpha)));
-    let mut rows =
-        plain.chain(DELTA_THRESHOLDS.map(Rule::Delta)).chain(DELTA_THRESHOLDS.map(Rule::DeltaAndRanks));
-    Some(f64::from(
-        FALSE_POSITIVES[rows.position(|own| own == rule)?][SIZES.iter().position(|&own| own == size)?],
-    ))
+    let plain = LEVELS.into_iter().flat_map(|alpha| tests.map(|test| FindingRule::Raw(test, alpha)));
+    let mut rows = plain
+        .chain(DELTA_THRESHOLDS.map(FindingRule::Delta))
+        .chain(DELTA_THRESHOLDS.map(FindingRule::DeltaAndRanks));
+    let row = rows.position(|listed| listed == rule)?;
+    Some(f64::from(FALSE_POSITIVES[row][column_of(size)?]))
 }
 
-/// The median and quartiles, in percent. The second row of each block is labelled Mood's test, but is Mann-Whitney's.
-pub fn f1(shift: f64, rule: Rule, size: usize) -> Option<[f64; 3]> {
+/// Returns the paper's median F1 and its quartiles, in percent. The paper labels the second row of each block as
+/// Mood's test, but its figures are Mann-Whitney's.
+pub fn f1(shift: f64, rule: FindingRule, size: usize) -> Option<[f64; 3]> {
     let block = |alpha| {
         [
-            Rule::Raw(Test::Mwu, alpha),
-            Rule::Bh(Test::Mwu, alpha),
-            Rule::Raw(Test::Mood, alpha),
-            Rule::Bh(Test::Mood, alpha),
-            Rule::Raw(Test::Hle, alpha),
+            FindingRule::Raw(Test::Mwu, alpha),
+            FindingRule::Bh(Test::Mwu, alpha),
+            FindingRule::Raw(Test::Mood, alpha),
+            FindingRule::Bh(Test::Mood, alpha),
+            FindingRule::Raw(Test::Hle, alpha),
         ]
     };
-    let mut rows = LEVELS.into_iter().flat_map(block).chain(DELTA_THRESHOLDS.map(Rule::DeltaAndRanks));
-    Some(
-        F1[SHIFTS.iter().position(|&own| own == shift)?][rows.position(|own| own == rule)?]
-            [SIZES.iter().position(|&own| own == size)?],
-    )
+    let mut rows = LEVELS.into_iter().flat_map(block).chain(DELTA_THRESHOLDS.map(FindingRule::DeltaAndRanks));
+    let table = SHIFTS.iter().position(|&listed| listed == shift)?;
+    let row = rows.position(|listed| listed == rule)?;
+    Some(F1[table][row][column_of(size)?])
+}
+
+fn column_of(size: usize) -> Option<usize> {
+    SIZES.iter().position(|&listed| listed == size)
 }
 
 const FALSE_POSITIVES: [[u32; 4]; 30] = [

@@ -1,4 +1,4 @@
-//! The rules that simulations try, each a way from a feature's tests to a finding.
+//! The rules that the simulations compare. Each decides from a feature's tests whether it is a finding.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,24 +7,29 @@ use crate::stats::score::Score;
 use crate::stats::{DELTA_THRESHOLDS, EachPValue, Test};
 use crate::text::percent;
 
+/// The significance levels at which every test is tried.
 pub const LEVELS: [f64; 3] = [0.05, 0.01, 0.001];
+/// The tests that are also tried with the Benjamini-Hochberg adjustment.
 pub const ADJUSTED: [Test; 3] = [Test::Hle, Test::Mwu, Test::Mood];
 
 /// A feature's p-values, and Cliff's delta.
-pub type Tested = (EachPValue, f64);
+pub type TestedFeature = (EachPValue, f64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Rule {
+pub enum FindingRule {
+    /// The test's unadjusted p-value is at most this level.
     Raw(Test, f64),
+    /// The test's q-value by Benjamini-Hochberg is at most this level.
     Bh(Test, f64),
+    /// The size of Cliff's delta is at least this threshold.
     Delta(f64),
-    /// With Mann-Whitney at 0.05.
+    /// Cliff's delta passes this threshold, and the Mann-Whitney p-value is at most 0.05.
     DeltaAndRanks(f64),
 }
 
-impl Rule {
-    /// The few that a chart has room for.
-    pub const CHIEF: [Self; 7] = [
+impl FindingRule {
+    /// The main rules, which are as many as a chart has room for.
+    pub const CHARTED: [Self; 7] = [
         Self::Raw(Test::Hle, 0.05),
         Self::Raw(Test::Hle, 0.01),
         Self::Bh(Test::Hle, 0.05),
@@ -56,7 +61,7 @@ impl Rule {
         }
     }
 
-    /// NaN if it has none.
+    /// Returns the rule's significance level, or NaN if it uses no test.
     pub fn alpha(self) -> f64 {
         match self {
             Self::Raw(_, alpha) | Self::Bh(_, alpha) => alpha,
@@ -75,14 +80,15 @@ impl Rule {
         }
     }
 
-    /// Whether each feature of one family is a finding.
-    pub fn findings(self, features: &[Tested]) -> Vec<bool> {
-        let p = |feature: &Tested, test: Test| feature.0[test as usize].unwrap_or(1.0);
+    /// Tells for each feature whether it is a finding. The features are adjusted together, as one family.
+    pub fn findings(self, features: &[TestedFeature]) -> Vec<bool> {
+        let p = |feature: &TestedFeature, test: Test| feature.0[test as usize].unwrap_or(1.0);
         let each = features.iter();
         match self {
             Self::Raw(test, alpha) => each.map(|feature| p(feature, test) <= alpha).collect(),
             Self::Bh(test, alpha) => {
-                // A larger p-value cannot be a finding or make one, and as 1 it need not be sorted.
+                // A p-value above alpha can neither be a finding nor help another to be one. Setting it to 1 spares
+                // sorting it.
                 let small = each.map(|feature| Some(p(feature, test)).filter(|&p| p <= alpha).unwrap_or(1.0));
                 Adjustment::Bh.apply(small.collect()).into_iter().map(|q| q <= alpha).collect()
             }
@@ -96,10 +102,11 @@ impl Rule {
 
 /// What the rules found in one simulated study.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Tally {
-    /// There is one for each of [`Rule::all`].
+pub struct FindingCounts {
+    /// There is one for each of [`FindingRule::all`].
     by_rule: Vec<Found>,
-    /// A null simulation's pieces are one family, so each keeps its small p-values of each of the [`ADJUSTED`] tests.
+    /// The small p-values of each of the [`ADJUSTED`] tests. A null simulation is computed in pieces but adjusted
+    /// as one family, so the adjustment has to wait for all of them.
     pub small_p_values: Vec<Vec<f64>>,
 }
 
@@ -109,19 +116,25 @@ struct Found {
     all: usize,
 }
 
-pub fn tally(features: &[Tested], is_marker: impl Fn(usize) -> bool) -> Tally {
-    let count = |rule: Rule| {
+pub fn tally(features: &[TestedFeature], is_marker: impl Fn(usize) -> bool) -> FindingCounts {
+    let count = |rule: FindingRule| {
         let findings = rule.findings(features);
         let found = || (0..findings.len()).filter(|&feature| findings[feature]);
         Found { true_markers: found().filter(|&feature| is_marker(feature)).count(), all: found().count() }
     };
-    Tally { by_rule: Rule::all().into_iter().map(count).collect(), small_p_values: Vec::new() }
+    FindingCounts { by_rule: FindingRule::all().into_iter().map(count).collect(), small_p_values: Vec::new() }
 }
 
-/// One rule's score in each finished study of one size. The sizes take turns among the pieces.
-pub fn scores(done: &[Option<Tally>], rule: Rule, [size, sizes]: [usize; 2], markers: usize) -> Vec<Score> {
-    let index = Rule::all().into_iter().position(|own| own == rule).unwrap_or(0);
-    let score = |tally: &Tally| {
+/// Returns one rule's score in each finished study of one size. `size` is an index among `sizes` sizes, which take
+/// turns in `done`.
+pub fn scores(
+    done: &[Option<FindingCounts>],
+    rule: FindingRule,
+    [size, sizes]: [usize; 2],
+    markers: usize,
+) -> Vec<Score> {
+    let index = FindingRule::all().into_iter().position(|listed| listed == rule).unwrap_or(0);
+    let score = |tally: &FindingCounts| {
         let Found { true_markers, all } = tally.by_rule[index];
         Score { hits: true_markers as f64, found: all as f64, markers: markers as f64 }
     };

@@ -4,23 +4,24 @@ use serde::{Deserialize, Serialize};
 
 use super::draws::{null_feature, poisson};
 use super::published;
-use super::rules::{ADJUSTED, LEVELS, Tally, Tested, tally};
+use super::rules::{ADJUSTED, FindingCounts, LEVELS, TestedFeature, tally};
 use crate::design::Refusal;
 use crate::numeric::random::{Purpose, Stream, stream};
 use crate::numeric::{Pairs, Sorted};
 use crate::stats::{Groups, Layout, Tester, ValueKind};
 
-/// The features in a piece of a null simulation.
-const BLOCK: usize = 2000;
-const PROBED: usize = 100;
+/// A null simulation is split into pieces of this many features, so that they can run in parallel.
+const FEATURES_PER_PIECE: usize = 2000;
+/// This many features are run to estimate how long the whole simulation will take.
+const PROBED_FEATURES: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Simulation {
-    /// Samples a group.
+    /// The numbers of samples per group to try.
     pub sizes: Vec<usize>,
     pub features: usize,
-    /// Without them, every feature is null and there is one run.
+    /// The markers to plant. Without them, no feature has a true difference and there is one run.
     pub markers: Option<Markers>,
     pub seed: u32,
 }
@@ -30,15 +31,16 @@ pub struct Simulation {
 #[serde(rename_all = "camelCase")]
 pub struct Markers {
     pub count: usize,
-    /// As a fraction of the feature's pseudo-median.
+    /// The amount added to the test group, as a fraction of the feature's pseudo-median.
     pub shift: f64,
-    /// Add Poisson counts of that mean, in place of the paper's constant.
+    /// Whether to add Poisson counts whose mean is the shift. The HLE-CI paper adds the shift itself, as a
+    /// constant.
     pub whole_counts: bool,
     pub runs: usize,
 }
 
 impl Simulation {
-    /// The settings of one of the paper's tables, from 1 to 4.
+    /// Returns the settings behind one of the HLE-CI paper's tables, numbered from 1 to 4.
     pub fn of_table(table: usize, seed: u32) -> Self {
         let markers = table.checked_sub(2).map(|index| Markers {
             count: 10,
@@ -76,29 +78,30 @@ impl Simulation {
     }
 
     pub fn pieces(&self) -> usize {
-        self.sizes.len() * self.markers.map_or(self.features.div_ceil(BLOCK), |markers| markers.runs)
+        self.sizes.len()
+            * self.markers.map_or(self.features.div_ceil(FEATURES_PER_PIECE), |markers| markers.runs)
     }
 
-    /// The features in a piece.
+    /// Counts the features in a piece. The last piece of a null simulation may be short.
     pub fn features_in(&self, piece: usize) -> usize {
         if self.markers.is_some() {
             self.features
         } else {
-            BLOCK.min(self.features - piece / self.sizes.len() * BLOCK)
+            FEATURES_PER_PIECE.min(self.features - piece / self.sizes.len() * FEATURES_PER_PIECE)
         }
     }
 
     /// Runs a few features of each size. Returns how many times as long the whole would take.
     pub fn probe(&self) -> f64 {
-        let small = Self { features: PROBED, markers: None, ..self.clone() };
+        let small = Self { features: PROBED_FEATURES, markers: None, ..self.clone() };
         (0..small.pieces()).for_each(|piece| drop(std::hint::black_box(small.run(piece))));
-        self.features as f64 * self.markers.map_or(1, |markers| markers.runs) as f64 / PROBED as f64
+        self.features as f64 * self.markers.map_or(1, |markers| markers.runs) as f64 / PROBED_FEATURES as f64
     }
 
     /// A simulation holds no data, so there is nothing to drop.
     pub fn drop_inputs(&mut self) {}
 
-    pub fn run(&self, piece: usize) -> Tally {
+    pub fn run(&self, piece: usize) -> FindingCounts {
         let size = self.sizes[piece % self.sizes.len()];
         let run = piece / self.sizes.len();
         let features = self.draw(
@@ -121,7 +124,7 @@ impl Simulation {
     }
 
     /// Draws and tests features. The markers come first.
-    pub fn draw(&self, size: usize, features: usize, random: &mut Stream) -> Vec<Tested> {
+    pub fn draw(&self, size: usize, features: usize, random: &mut Stream) -> Vec<TestedFeature> {
         let tester = Tester::new(&Layout::plain(size, size), ValueKind::Counts, 1.0 - LEVELS[0]);
         let feature = |index: usize| {
             let [mut test, reference] = null_feature(size, random);

@@ -43,32 +43,34 @@ impl<T> IndexMut<Adjustment> for ByAdjustment<T> {
 impl Adjustment {
     pub const ALL: [Self; 3] = [Self::None, Self::Bh, Self::Holm];
 
-    /// The adjusted values. An undefined test (NaN) stays in the family as p = 1, and stays NaN.
+    /// Returns the adjusted p-values. An undefined test (NaN) counts in the family as if p were 1, and stays NaN.
     pub fn apply(self, p_values: Vec<f64>) -> Vec<f64> {
-        let family = p_values.len();
-        self.apply_within(p_values, family)
+        let family_size = p_values.len();
+        self.apply_within(p_values, family_size)
     }
 
-    /// As [`Self::apply`], for the smallest p-values of a larger family whose others are taken as 1.
-    pub fn apply_within(self, mut p_values: Vec<f64>, family: usize) -> Vec<f64> {
+    /// Adjusts the smallest p-values of a family of `family_size` tests. The p-values that are not given are taken
+    /// as 1.
+    pub fn apply_within(self, mut p_values: Vec<f64>, family_size: usize) -> Vec<f64> {
         if self == Self::None {
             return p_values;
         }
-        let family = family as f64;
+        let family_size = family_size as f64;
         let mut ascending: Vec<(f64, usize)> =
             p_values.iter().copied().zip(0..).filter(|(p, _)| *p < 1.0).collect();
+        // Floats that are not negative sort as their bits do, and integers sort faster.
         ascending.sort_unstable_by_key(|(p, _)| p.to_bits());
         let ranked = ascending.into_iter().enumerate();
         if self == Self::Bh {
             let mut bound = 1.0_f64;
             for (rank, (p, index)) in ranked.rev() {
-                bound = bound.min(p * family / (rank + 1) as f64);
+                bound = bound.min(p * family_size / (rank + 1) as f64);
                 p_values[index] = bound;
             }
         } else {
             let mut bound = 0.0_f64;
             for (rank, (p, index)) in ranked {
-                bound = bound.max(p * (family - rank as f64)).min(1.0);
+                bound = bound.max(p * (family_size - rank as f64)).min(1.0);
                 p_values[index] = bound;
             }
         }

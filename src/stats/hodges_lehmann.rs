@@ -21,7 +21,7 @@ pub struct Interval {
 impl Interval {
     pub const UNDEFINED: Self = Self { estimate: f64::NAN, low: f64::NAN, high: f64::NAN };
 
-    /// The low bound, the estimate and the high bound.
+    /// Returns the low bound, the estimate and the high bound.
     pub fn ascending(&self) -> [f64; 3] {
         [self.low, self.estimate, self.high]
     }
@@ -30,7 +30,8 @@ impl Interval {
         self.low > 0.0 || self.high < 0.0
     }
 
-    /// For log2 ratios that exclude zero: the factor that would bring the nearer bound to it.
+    /// For an interval of log2 ratios that excludes zero, returns the fold change that would bring its nearer bound
+    /// to zero.
     pub fn tipping_point(&self) -> Option<f64> {
         self.excludes_zero().then(|| self.low.abs().min(self.high.abs()).exp2())
     }
@@ -53,6 +54,7 @@ impl std::iter::Sum for Signs {
 }
 
 impl Signs {
+    /// Counts the signs in one merge of the two sorted groups, without forming the differences.
     pub fn of(Groups { test, reference }: &Groups) -> Self {
         let a = test.distinct();
         let b = reference.distinct();
@@ -68,7 +70,8 @@ impl Signs {
             let copies = u64::from(a_below[i + take_a] - a_below[i]);
             positive += copies * u64::from(b_below[j]);
             tied += copies * u64::from(b_below[j + take_b] - b_below[j]);
-            (i, j) = (i + take_a, j + take_b);
+            i += take_a;
+            j += take_b;
         }
         let n = test.len() as u64;
         let m = reference.len() as u64;
@@ -77,11 +80,13 @@ impl Signs {
     }
 }
 
-/// What the sample sizes and the level fix, worked out once for all features.
+/// The parts of the HLE-CI that depend only on the group sizes and the confidence level. They are worked out once
+/// and used for all features.
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
     pairs: u64,
-    deviation: f64,
+    /// The standard deviation of the number of positive pairs when the groups do not differ.
+    standard_deviation: f64,
     /// The interval's bounds are this far from each end, counting from 1. Zero means unbounded.
     critical_rank: u64,
 }
@@ -91,40 +96,41 @@ impl Rule {
         Self::stratified(&[[test, reference]], confidence)
     }
 
-    /// For the differences within each stratum, pooled.
+    /// Builds the rule for differences that are taken within each stratum and then pooled.
     pub fn stratified(sizes: &[[usize; 2]], confidence: f64) -> Self {
         let variance = |&[n, m]: &[usize; 2]| n as f64 * m as f64 * (n + m + 1) as f64 / 12.0;
         let pairs = sizes.iter().map(|&[n, m]| n as u64 * m as u64).sum();
         Self::new(pairs, sizes.iter().map(variance).sum(), confidence)
     }
 
-    /// For the Walsh averages of so many differences.
+    /// Builds the rule for the Walsh averages of so many differences within pairs.
     pub fn paired(differences: usize, confidence: f64) -> Self {
         let averages = differences as u64 * (differences as u64 + 1) / 2;
         Self::new(averages, averages as f64 * (2 * differences + 1) as f64 / 12.0, confidence)
     }
 
     fn new(pairs: u64, variance: f64, confidence: f64) -> Self {
-        let deviation = variance.sqrt();
-        let rank = (pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * deviation + 0.5).floor();
-        Self { pairs, deviation, critical_rank: rank.max(0.0) as u64 }
+        let standard_deviation = variance.sqrt();
+        let rank = (pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * standard_deviation + 0.5)
+            .floor();
+        Self { pairs, standard_deviation, critical_rank: rank.max(0.0) as u64 }
     }
 
     pub fn pairs(&self) -> u64 {
         self.pairs
     }
 
-    /// Whether any data of these sizes could give a marker.
+    /// Tells whether the interval has bounds. If not, the groups are too small for any feature to be a marker.
     pub fn is_bounded(&self) -> bool {
         self.critical_rank > 0
     }
 
-    /// The p-value of completely separated groups.
+    /// Returns the p-value of completely separated groups, which is the smallest that these sizes allow.
     pub fn smallest_p(&self) -> f64 {
         self.p_value(Signs { negative: 0, positive: self.pairs })
     }
 
-    /// The fewest differences on one side of zero that make a marker.
+    /// Returns how many differences must lie on one side of zero for the interval to exclude it.
     pub fn majority(&self) -> u64 {
         self.pairs + 1 - self.critical_rank
     }
@@ -133,10 +139,10 @@ impl Rule {
         signs.negative.max(signs.positive) >= self.majority()
     }
 
-    /// The smallest alpha at which the interval excludes zero.
+    /// Returns the smallest alpha at which the interval excludes zero.
     pub fn p_value(&self, signs: Signs) -> f64 {
         let against = (self.pairs - signs.negative.max(signs.positive)) as f64;
-        tails::normal((self.pairs as f64 / 2.0 - against - 0.5) / self.deviation)
+        tails::normal((self.pairs as f64 / 2.0 - against - 0.5) / self.standard_deviation)
     }
 
     /// Reads the interval off the ordered pairwise values, which `nth` gives by zero-based rank.
@@ -151,7 +157,8 @@ impl Rule {
         }
     }
 
-    /// As [`Self::interval`], but the pairs are built only if a rank falls outside those tied at zero.
+    /// Works like [`Self::interval`], but builds the pairs only if a rank falls outside those tied at zero. For
+    /// most sparse features, none does.
     pub(super) fn interval_of(&self, signs: Signs, build: impl Fn() -> Pairs) -> Interval {
         let zeros = signs.negative..self.pairs - signs.positive;
         let mut pairs = None;
@@ -160,13 +167,13 @@ impl Rule {
         )
     }
 
-    /// The median of test minus reference.
+    /// Estimates the shift, which is the median of test minus reference, with its interval.
     pub fn shift(&self, strata: &[Groups], signs: Signs) -> Interval {
         self.interval_of(signs, || differences(strata))
     }
 
-    /// The median of `log2(test / reference)` for values that are not negative, with no pseudocount:
-    /// x/0 is +inf, 0/x is -inf and 0/0 is 0.
+    /// Estimates the median of `log2(test / reference)`, with its interval, for values that are not negative. There
+    /// is no pseudocount: x/0 is +inf, 0/x is -inf and 0/0 counts as no change.
     pub fn log2_ratio(&self, strata: &[Groups], signs: Signs) -> Interval {
         self.interval_of(signs, || {
             differences(&strata.iter().map(|groups| groups.map_rising(f64::log2)).collect::<Vec<_>>())
@@ -178,7 +185,7 @@ fn differences(strata: &[Groups]) -> Pairs {
     Pairs::differences(strata.iter().map(|groups| (&groups.test, &groups.reference)))
 }
 
-/// The shift and its interval for each row of unsorted values, in which the test group comes first.
+/// Estimates the shift and its interval for each row of unsorted values. In each row the test group comes first.
 pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence: f64) -> Vec<Interval> {
     let rule = Rule::two_sample(test, reference, confidence);
     let interval = |row: &[f64]| {
@@ -189,14 +196,15 @@ pub fn shift_intervals(values: &[f64], test: usize, reference: usize, confidence
     values.chunks_exact(test + reference).map(interval).collect()
 }
 
-/// The smallest equal group size whose interval is bounded at this level.
+/// Returns the smallest size of two equal groups at which the interval has bounds at this confidence level.
 pub fn samples_needed(paired: bool, confidence: f64) -> usize {
     let rule =
         |size| if paired { Rule::paired(size, confidence) } else { Rule::two_sample(size, size, confidence) };
     (1..1000).find(|&size| rule(size).is_bounded()).unwrap_or(1000)
 }
 
-/// The paper's form of the p-value: the smallest of its five levels at which the interval excludes zero.
+/// Rounds a p-value up as the HLE-CI paper reports it: to the smallest of five levels at which the interval
+/// excludes zero.
 pub fn paper_level(p_value: f64) -> Option<f64> {
     [0.0001, 0.001, 0.01, 0.05, 0.1].into_iter().find(|&level| p_value <= level)
 }

@@ -1,4 +1,4 @@
-//! Which values may be compared with which.
+//! Says which of a feature's values are compared with which: all with all, within strata, or within pairs.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use super::Groups;
 use super::hodges_lehmann::Rule;
 use crate::numeric::Sorted;
 
-/// Values come in one order: the test group's by stratum or pair, then the reference group's likewise.
+/// The arrangement of a feature's values. The test group's come first, by stratum or pair, and then the reference
+/// group's in the same way. A value's index in this order is called its place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Layout {
     /// The size of the test and the reference group in each stratum. A plain comparison has one.
@@ -29,7 +30,7 @@ impl Layout {
         matches!(self, Self::Pairs(_))
     }
 
-    /// Of the test group and the reference group.
+    /// Returns the sizes of the test group and the reference group.
     pub fn sizes(&self) -> [usize; 2] {
         match self {
             Self::Strata(sizes) => [0, 1].map(|group| sizes.iter().map(|sizes| sizes[group]).sum()),
@@ -41,7 +42,7 @@ impl Layout {
         self.sizes().iter().sum()
     }
 
-    /// The places of the test and the reference values of each stratum or pair.
+    /// Returns, for each stratum or pair, the places of its test values and of its reference values.
     pub fn blocks(&self) -> Vec<[Range<usize>; 2]> {
         let mut ends = [0, self.sizes()[0]];
         let block = |sizes: [usize; 2]| {
@@ -64,14 +65,15 @@ impl Layout {
     }
 }
 
-/// The part of some ascending places that lies in a range.
+/// Returns the indices of those of the ascending `places` that lie in `range`.
 pub(crate) fn within(places: &[u32], range: &Range<usize>) -> Range<usize> {
     let before = |end: usize| places.partition_point(|&place| (place as usize) < end);
     before(range.start)..before(range.end)
 }
 
 impl Groups {
-    /// One block's values, from those that are not zero and their ascending places.
+    /// Collects the two groups of one stratum or pair. `values` holds only those that are not zero, at the
+    /// ascending `places`.
     pub fn of_block(block: &[Range<usize>; 2], places: &[u32], values: &[f64]) -> Self {
         let group = |range: &Range<usize>| Sorted::padded(&values[within(places, range)], range.len());
         Self { test: group(&block[0]), reference: group(&block[1]) }

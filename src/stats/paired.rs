@@ -6,10 +6,12 @@ use super::hodges_lehmann::{Interval, Rule, Signs};
 use super::{Groups, PValue, tails};
 use crate::numeric::{Pairs, RatiosBelowOne, Sorted};
 
-/// SciPy's signed-rank test is exact up to this many pairs, or the second number with ties or zeros.
-const MOST_EXACT: [usize; 2] = [50, 13];
+/// SciPy's signed-rank test is exact up to this many pairs, if there are no ties or zeros.
+const MOST_EXACT: usize = 50;
+/// With ties or zeros, it is exact only up to this many.
+const MOST_EXACT_WITH_TIES: usize = 13;
 
-/// Test minus reference in each pair, zeros kept.
+/// The difference, test minus reference, in each pair. Differences of zero are kept.
 pub struct Differences(Sorted);
 
 impl Differences {
@@ -21,7 +23,9 @@ impl Differences {
         [self.0.count_at_most(0.0_f64.next_down()), self.0.len() - self.0.count_at_most(0.0)]
     }
 
-    /// Of the Walsh averages. Against their own negation, the differences meet in both orders.
+    /// Counts the signs of the Walsh averages. `d[i] + d[j]` is `d[i] - (-d[j])`, so the differences are compared
+    /// with their own negation. That counts each average twice, except those with `i == j`, which are added before
+    /// halving.
     pub fn signs(&self) -> Signs {
         let twice = Signs::of(&Groups { test: self.0.clone(), reference: self.0.negated() });
         let [negative, positive] = self.negative_and_positive().map(|count| count as u64);
@@ -32,7 +36,7 @@ impl Differences {
         rule.interval_of(signs, || Pairs::walsh_averages(&self.0))
     }
 
-    /// Cliff's delta within pairs: the share that rise less the share that fall.
+    /// Returns Cliff's delta within pairs, which is the share of pairs that rise minus the share that fall.
     pub fn cliffs_delta(&self) -> f64 {
         let [negative, positive] = self.negative_and_positive();
         (positive as f64 - negative as f64) / self.0.len() as f64
@@ -42,12 +46,13 @@ impl Differences {
         super::t_tests::one_sample(&self.0)
     }
 
-    /// Wilcoxon's test with SciPy's defaults: zeros dropped, a tie correction and none for continuity.
+    /// Runs Wilcoxon's signed-rank test with SciPy's defaults: it drops zeros, and corrects for ties but not for
+    /// continuity.
     pub fn signed_rank(&self, exact: &ExactSignedRank) -> f64 {
         let mut runs: Vec<(f64, u32)> = self.0.runs().filter(|run| run.0 != 0.0).collect();
         runs.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
-        let is_small = self.0.len() <= MOST_EXACT[0];
-        // Ranks are doubled, which makes shared ones whole.
+        let is_small = self.0.len() <= MOST_EXACT;
+        // Ranks are doubled, so that the mean rank of tied values is a whole number.
         let mut ranks = Vec::new();
         let mut seen = 0;
         let mut positive_sum = 0.0;
@@ -60,14 +65,15 @@ impl Differences {
                 tied.iter().filter(|run| run.0 > 0.0).map(|run| f64::from(run.1) * rank).sum::<f64>();
             squares += copies as f64 * rank * rank;
             ranks.extend(std::iter::repeat_n(rank as usize, if is_small { copies } else { 0 }));
-            (seen, distinct) = (seen + copies, distinct + 1);
+            seen += copies;
+            distinct += 1;
         }
         let total = seen as f64 * (seen + 1) as f64;
         let smaller = positive_sum.min(total - positive_sum);
         let two_sided = |cdf: &[f64]| (2.0 * cdf[smaller as usize]).min(1.0);
         if is_small && distinct == self.0.len() {
             two_sided(exact.0.get_or_init(|| rank_sum_cdf(&ranks)))
-        } else if self.0.len() <= MOST_EXACT[1] || seen == 0 {
+        } else if self.0.len() <= MOST_EXACT_WITH_TIES || seen == 0 {
             two_sided(&rank_sum_cdf(&ranks))
         } else {
             tails::normal((total / 2.0 - smaller) / (squares / 4.0).sqrt())
@@ -75,11 +81,13 @@ impl Differences {
     }
 }
 
-/// The null distribution without ties, worked out on first use. One value serves one number of pairs.
+/// The null distribution without ties, worked out on first use. It must be reused only for the same number of
+/// pairs.
 #[derive(Default)]
 pub struct ExactSignedRank(OnceCell<Vec<f64>>);
 
-/// The lower half of the distribution of a sum that takes each rank with probability one half.
+/// Returns the lower half of the cumulative distribution of a sum that includes each rank with probability one
+/// half.
 fn rank_sum_cdf(ranks: &[usize]) -> Vec<f64> {
     let mut cdf = vec![1.0; ranks.iter().sum::<usize>() / 2 + 1];
     for &rank in ranks {
@@ -90,8 +98,9 @@ fn rank_sum_cdf(ranks: &[usize]) -> Vec<f64> {
     cdf
 }
 
-/// The log2 factors on the test group at which each Walsh average of the differences is zero.
-/// So the interval agrees with the shift's, and needs no pseudocount.
+/// Estimates the log2 fold change within pairs. Each Walsh average becomes zero when the test group is divided by
+/// some factor, and the interval is read off those factors. It therefore excludes zero exactly when the shift's
+/// interval does, and needs no pseudocount.
 pub fn log2_ratio(test: &[f64], reference: &[f64], rule: &Rule, signs: Signs) -> Interval {
     let mut below = None;
     let mut above = None;

@@ -14,7 +14,8 @@ pub struct PseudoQuartiles {
 }
 
 impl PseudoQuartiles {
-    /// Those of a feature's test group and of its reference group, each over all of its strata.
+    /// Returns the pseudo-quartiles of a feature's test group and of its reference group, each over all of its
+    /// strata.
     pub fn of_groups(layout: &Layout, observed: &Observed) -> [Self; 2] {
         let [tests, references] = layout.sizes();
         let groups =
@@ -28,7 +29,7 @@ impl PseudoQuartiles {
         Self { q1, median, q3 }
     }
 
-    /// The furthest observations within 1.5 pseudo-IQR of the box, or its edges if there are none.
+    /// Returns the furthest observations within 1.5 pseudo-IQR of the box, or the box's edges if there are none.
     pub fn whiskers(&self, values: &Sorted) -> (f64, f64) {
         let reach = 1.5 * (self.q3 - self.q1);
         let within =

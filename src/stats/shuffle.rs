@@ -1,7 +1,8 @@
-//! The verdicts that shuffled group labels would give: within strata, or swapped within pairs.
+//! Counts the markers that appear by chance when the group labels are shuffled within strata, or swapped within
+//! pairs.
 //!
-//! A verdict needs only the signs of the pairs, so a feature is sorted once and walked once, with
-//! all shuffles advancing together.
+//! Whether a feature is a marker depends only on the signs of its pairwise differences. So each feature is sorted
+//! once and walked once, with all shuffles advancing together.
 
 use std::ops::Range;
 
@@ -17,13 +18,14 @@ pub const SHUFFLES: usize = 200;
 /// One number for each shuffle.
 pub type PerShuffle<T> = [T; SHUFFLES];
 
-/// The negative and the positive differences. Floats hold the counts exactly, and multiply faster than u64.
-type Counts = [PerShuffle<f64>; 2];
+/// The numbers of negative and of positive differences in each shuffle. Floats hold these counts exactly, and
+/// multiply faster than `u64`.
+type SignCounts = [PerShuffle<f64>; 2];
 
 /// A value that is not zero, and its place.
-type Entry = (f64, u32);
+type PlacedValue = (f64, u32);
 
-/// The places that one shuffle puts in the test group.
+/// Draws one shuffle, and returns the places that it puts in the test group.
 pub fn shuffled_tests(blocks: &[[Range<usize>; 2]], random: &mut Stream) -> Vec<usize> {
     let mut tests = Vec::new();
     for [test, reference] in blocks {
@@ -36,7 +38,7 @@ pub fn shuffled_tests(blocks: &[[Range<usize>; 2]], random: &mut Stream) -> Vec<
 }
 
 pub struct Shuffles {
-    /// For each place and shuffle, 1 if it is put in the test group.
+    /// The label of each place in each shuffle: 1 for the test group and 0 for the reference.
     labels: Vec<PerShuffle<u8>>,
     blocks: Vec<[Range<usize>; 2]>,
     paired: bool,
@@ -60,7 +62,7 @@ impl Shuffles {
         if self.paired {
             self.count_in_pairs(places, values, rule, &mut counts);
         } else {
-            let entries = |block: &[Range<usize>; 2]| -> Vec<Entry> {
+            let entries = |block: &[Range<usize>; 2]| -> Vec<PlacedValue> {
                 block
                     .iter()
                     .flat_map(|group| within(places, group))
@@ -69,7 +71,7 @@ impl Shuffles {
             };
             let strata: Vec<_> =
                 self.blocks.iter().map(|block| self.stratum(block, entries(block))).collect();
-            if values.iter().all(|&value| value > 0.0) && !can_reach(&strata, rule) {
+            if values.iter().all(|&value| value > 0.0) && !can_reach_majority(&strata, rule) {
                 return;
             }
             strata.into_iter().for_each(|stratum| self.count_in_stratum(stratum, &mut counts));
@@ -80,11 +82,12 @@ impl Shuffles {
         }
     }
 
-    fn stratum(&self, [test, reference]: &[Range<usize>; 2], entries: Vec<Entry>) -> Stratum {
-        Stratum { sizes: [test.len(), reference.len()], listed_tests: self.count_tests(&entries), entries }
+    fn stratum(&self, [test, reference]: &[Range<usize>; 2], entries: Vec<PlacedValue>) -> Stratum {
+        Stratum { sizes: [test.len(), reference.len()], non_zero_tests: self.count_tests(&entries), entries }
     }
 
-    fn count_tests(&self, entries: &[Entry]) -> PerShuffle<u32> {
+    /// Counts, for each shuffle, how many of these values are in the test group.
+    fn count_tests(&self, entries: &[PlacedValue]) -> PerShuffle<u32> {
         let mut tests = [0; SHUFFLES];
         for &(_, place) in entries {
             tests
@@ -97,14 +100,15 @@ impl Shuffles {
 
     fn count_in_stratum(
         &self,
-        Stratum { sizes: [n, m], mut entries, listed_tests }: Stratum,
-        counts: &mut Counts,
+        Stratum { sizes: [n, m], mut entries, non_zero_tests }: Stratum,
+        counts: &mut SignCounts,
     ) {
         entries.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut seen = 0.0;
         let mut tests_seen = [0.0; SHUFFLES];
-        // Takes in `len` equal values, of which `tests` are in the test group.
-        let mut pass = |len: usize, tests: &PerShuffle<u32>| {
+        // This handles the next `len` equal values, of which `tests` are in the test group. Each exceeds all the
+        // values seen so far.
+        let mut add_run = |len: usize, tests: &PerShuffle<u32>| {
             for (shuffle, &tests) in tests.iter().enumerate() {
                 let tests = f64::from(tests as i32);
                 let tests_below = tests_seen[shuffle];
@@ -115,23 +119,25 @@ impl Shuffles {
             seen += len as f64;
         };
         let (negatives, positives) = entries.split_at(entries.partition_point(|entry| entry.0 < 0.0));
-        negatives.chunk_by(|a, b| a.0 == b.0).for_each(|run| pass(run.len(), &self.count_tests(run)));
-        pass(n + m - entries.len(), &listed_tests.map(|tests| n as u32 - tests));
-        positives.chunk_by(|a, b| a.0 == b.0).for_each(|run| pass(run.len(), &self.count_tests(run)));
+        negatives.chunk_by(|a, b| a.0 == b.0).for_each(|run| add_run(run.len(), &self.count_tests(run)));
+        add_run(n + m - entries.len(), &non_zero_tests.map(|tests| n as u32 - tests));
+        positives.chunk_by(|a, b| a.0 == b.0).for_each(|run| add_run(run.len(), &self.count_tests(run)));
     }
 
-    /// A Walsh average has the sign of the larger of its two differences.
-    fn count_in_pairs(&self, places: &[u32], values: &[f64], rule: &Rule, counts: &mut Counts) {
+    /// Counts the signs of the Walsh averages. Each has the sign of the larger in size of its two differences, so
+    /// one walk by size is enough.
+    fn count_in_pairs(&self, places: &[u32], values: &[f64], rule: &Rule, counts: &mut SignCounts) {
         let pairs = self.blocks.len();
         let mut differences = vec![0.0; pairs];
         for (&place, &value) in places.iter().zip(values) {
             differences[place as usize % pairs] += if (place as usize) < pairs { value } else { -value };
         }
-        // Each difference's size, and the place of the larger value of its pair.
+        // An entry holds a difference's size and the place of its pair's larger value. The pair rises in a shuffle
+        // that puts that place in the test group.
         let entry = |(pair, difference): (usize, f64)| {
             (difference.abs(), (pair + pairs * usize::from(difference < 0.0)) as u32)
         };
-        let mut entries: Vec<Entry> =
+        let mut entries: Vec<PlacedValue> =
             differences.into_iter().enumerate().map(entry).filter(|entry| entry.0 > 0.0).collect();
         let zeros = (pairs - entries.len()) as u64;
         if rule.pairs() - zeros * (zeros + 1) / 2 < rule.majority() {
@@ -153,15 +159,16 @@ impl Shuffles {
 
 struct Stratum {
     sizes: [usize; 2],
-    entries: Vec<Entry>,
-    listed_tests: PerShuffle<u32>,
+    entries: Vec<PlacedValue>,
+    non_zero_tests: PerShuffle<u32>,
 }
 
-/// A zero exceeds nothing, so a feature with too many cannot reach a majority, whatever its order.
-fn can_reach(strata: &[Stratum], rule: &Rule) -> bool {
+/// Tells whether any shuffle could make a marker of a feature with no negative values. A zero exceeds nothing, so a
+/// feature with too many zeros can be skipped without sorting it.
+fn can_reach_majority(strata: &[Stratum], rule: &Rule) -> bool {
     (0..SHUFFLES).any(|shuffle| {
-        let most_wins = strata.iter().map(|Stratum { sizes: [n, m], entries, listed_tests }| {
-            let tests = u64::from(listed_tests[shuffle]);
+        let most_wins = strata.iter().map(|Stratum { sizes: [n, m], entries, non_zero_tests }| {
+            let tests = u64::from(non_zero_tests[shuffle]);
             Signs { positive: tests * *m as u64, negative: (entries.len() as u64 - tests) * *n as u64 }
         });
         rule.is_marker(most_wins.sum())

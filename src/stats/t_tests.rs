@@ -4,35 +4,36 @@ use super::{Groups, PValue, Undefined, tails};
 use crate::numeric::Sorted;
 
 #[derive(Clone, Copy)]
-struct Moments {
+struct GroupMoments {
     size: f64,
     mean: f64,
     /// The sum of squared deviations from the mean.
-    squares: f64,
+    sum_of_squares: f64,
 }
 
-impl Moments {
+impl GroupMoments {
     fn of(values: &Sorted) -> Self {
         let size = values.len() as f64;
         // Summing from the first value gives a constant group exactly no variance.
         let origin = values.distinct()[0];
         let offset: f64 = values.runs().map(|(value, copies)| (value - origin) * f64::from(copies)).sum();
         let mean = origin + offset / size;
-        let squares = values.runs().map(|(value, copies)| (value - mean).powi(2) * f64::from(copies)).sum();
-        Self { size, mean, squares }
+        let sum_of_squares =
+            values.runs().map(|(value, copies)| (value - mean).powi(2) * f64::from(copies)).sum();
+        Self { size, mean, sum_of_squares }
     }
 }
 
 /// The means and spreads of both groups.
 #[derive(Clone, Copy)]
 pub struct Means {
-    test: Moments,
-    reference: Moments,
+    test: GroupMoments,
+    reference: GroupMoments,
 }
 
 impl Means {
     pub fn of(groups: &Groups) -> Self {
-        Self { test: Moments::of(&groups.test), reference: Moments::of(&groups.reference) }
+        Self { test: GroupMoments::of(&groups.test), reference: GroupMoments::of(&groups.reference) }
     }
 
     pub fn difference(&self) -> f64 {
@@ -41,10 +42,10 @@ impl Means {
 
     pub fn student(&self) -> PValue {
         let Self { test, reference } = self;
-        let freedom = test.size + reference.size - 2.0;
-        let variance =
-            (test.squares + reference.squares) / freedom * (1.0 / test.size + 1.0 / reference.size);
-        t_test(test.mean - reference.mean, variance, freedom)
+        let degrees_of_freedom = test.size + reference.size - 2.0;
+        let variance = (test.sum_of_squares + reference.sum_of_squares) / degrees_of_freedom
+            * (1.0 / test.size + 1.0 / reference.size);
+        t_test(self.difference(), variance, degrees_of_freedom)
     }
 
     pub fn welch(&self) -> PValue {
@@ -52,41 +53,45 @@ impl Means {
         if test.size < 2.0 || reference.size < 2.0 {
             return Err(Undefined::TooFewSamples);
         }
-        let [a, b] = [test, reference].map(|group| group.squares / (group.size - 1.0) / group.size);
+        let [a, b] = [test, reference].map(|group| group.sum_of_squares / (group.size - 1.0) / group.size);
+        // This is the Welch-Satterthwaite formula, written with shares of the variance so that its squares cannot
+        // overflow.
         let share = if a + b > 0.0 { a / (a + b) } else { 0.5 };
-        let freedom =
+        let degrees_of_freedom =
             1.0 / (share.powi(2) / (test.size - 1.0) + (1.0 - share).powi(2) / (reference.size - 1.0));
-        t_test(test.mean - reference.mean, a + b, freedom)
+        t_test(self.difference(), a + b, degrees_of_freedom)
     }
 }
 
-/// The group's coefficient in a linear model with a term for each stratum.
+/// Tests the group's coefficient in a linear model that has a term for each stratum.
 pub fn within_strata(strata: &[Means]) -> PValue {
     let weight =
         |Means { test, reference }: &Means| test.size * reference.size / (test.size + reference.size);
-    let gap = |means: &Means| means.test.mean - means.reference.mean;
+
     let sum = |term: &dyn Fn(&Means) -> f64| strata.iter().map(term).sum::<f64>();
-    let difference = sum(&|means| weight(means) * gap(means)) / sum(&weight);
-    let squares = sum(&|means| {
-        means.test.squares + means.reference.squares + weight(means) * (gap(means) - difference).powi(2)
+    let difference = sum(&|means| weight(means) * means.difference()) / sum(&weight);
+    let sum_of_squares = sum(&|means| {
+        means.test.sum_of_squares
+            + means.reference.sum_of_squares
+            + weight(means) * (means.difference() - difference).powi(2)
     });
-    let freedom = sum(&|means| means.test.size + means.reference.size - 1.0) - 1.0;
-    t_test(difference, squares / freedom / sum(&weight), freedom)
+    let degrees_of_freedom = sum(&|means| means.test.size + means.reference.size - 1.0) - 1.0;
+    t_test(difference, sum_of_squares / degrees_of_freedom / sum(&weight), degrees_of_freedom)
 }
 
 pub fn one_sample(values: &Sorted) -> PValue {
-    let Moments { size, mean, squares } = Moments::of(values);
-    t_test(mean, squares / (size - 1.0) / size, size - 1.0)
+    let GroupMoments { size, mean, sum_of_squares } = GroupMoments::of(values);
+    t_test(mean, sum_of_squares / (size - 1.0) / size, size - 1.0)
 }
 
-fn t_test(difference: f64, variance: f64, freedom: f64) -> PValue {
-    if freedom <= 0.0 {
+fn t_test(difference: f64, variance: f64, degrees_of_freedom: f64) -> PValue {
+    if degrees_of_freedom <= 0.0 {
         Err(Undefined::TooFewSamples)
     } else if !(difference.is_finite() && variance.is_finite()) {
         Err(Undefined::OutOfRange)
     } else if variance == 0.0 && difference == 0.0 {
         Err(Undefined::Constant)
     } else {
-        Ok(tails::student(difference / variance.sqrt(), freedom))
+        Ok(tails::student(difference / variance.sqrt(), degrees_of_freedom))
     }
 }

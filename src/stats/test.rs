@@ -31,7 +31,7 @@ impl Test {
         Self::Presence,
     ];
 
-    /// The word that stands for it in the headings of tables.
+    /// Returns the word that stands for the test in the headings of tables.
     pub fn id(self) -> &'static str {
         match self {
             Self::Hle => "hle",
@@ -60,7 +60,8 @@ impl Test {
         }
     }
 
-    /// The name of the form that it takes in a design, if it has one there.
+    /// Returns the name of the test's paired or stratified form, as the layout requires, or `None` if it has no
+    /// such form.
     pub fn name_in(self, layout: &Layout) -> Option<&'static str> {
         let [paired, stratified] = match self {
             _ if layout.is_plain() || self == Self::Hle => return Some(self.name()),

@@ -1,7 +1,7 @@
-//! Charts as vector PDF.
+//! Writes charts as vector PDF.
 //!
-//! Western European text is set in Helvetica. A font for every other script would not fit in the page,
-//! so the browser sets such letters, which go in as a fine image that carries their text.
+//! Western European text is set in Helvetica. Fonts for every other script would make the web page too large, so
+//! the browser draws such letters, and they go in as a high-resolution image that carries their text.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -16,16 +16,17 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 use super::Fallible;
 use crate::present::plot::{self, FONT, Look, Picture, Surface};
 
-/// Drawing units for each CSS pixel, and points for each.
-const UNITS: f64 = 10.0;
-const POINTS: f32 = 0.75;
-/// The font size, in pixels, of letters set by the browser: about 1,000 dpi in print.
+/// Shapes arrive in whole units, so a CSS pixel is divided into this many to keep them precise.
+const UNITS_PER_PIXEL: f64 = 10.0;
+const POINTS_PER_PIXEL: f32 = 0.75;
+/// The browser draws letters at this font size in pixels, which gives about 1,000 dpi in print.
 const IMAGE_EM: f64 = 120.0;
 /// An image's height, and its part above the baseline, in font sizes.
 const IMAGE_LINE: [f32; 2] = [1.5, 1.1];
 const FONTS: [(&[u8], &[u8]); 2] = [(b"F0", b"Helvetica"), (b"F1", b"Helvetica-Bold")];
 
-struct Lettering {
+/// Text that the browser drew, as one colour and a mask of opacities.
+struct TextImage {
     size: [u32; 2],
     color: [u8; 3],
     alpha: Vec<u8>,
@@ -34,7 +35,7 @@ struct Lettering {
 struct Page {
     content: Content,
     opacities: BTreeSet<u8>,
-    letterings: Vec<Lettering>,
+    text_images: Vec<TextImage>,
 }
 
 struct Writer {
@@ -43,7 +44,7 @@ struct Writer {
     context: CanvasRenderingContext2d,
 }
 
-fn western(letter: char) -> Option<u8> {
+fn windows_1252_byte(letter: char) -> Option<u8> {
     let mut buffer = [0; 4];
     let (bytes, _, is_lacking) = WINDOWS_1252.encode(letter.encode_utf8(&mut buffer));
     (!is_lacking).then(|| bytes[0])
@@ -77,13 +78,13 @@ impl Writer {
         self.context.set_font(&format!("{} {IMAGE_EM}px {FONT}", if is_bold { "bold" } else { "normal" }));
     }
 
-    /// In font sizes.
+    /// Measures the width of a text, as a multiple of the font size.
     fn width(&self, text: &str, is_bold: bool) -> f32 {
         self.set_font(is_bold);
         self.context.measure_text(text).map_or(0.0, |metrics| metrics.width() / IMAGE_EM) as f32
     }
 
-    fn lettering(&self, text: &str, is_bold: bool, color: [u8; 3]) -> Lettering {
+    fn text_image(&self, text: &str, is_bold: bool, color: [u8; 3]) -> TextImage {
         let size = [self.width(text, is_bold), IMAGE_LINE[0]]
             .map(|length| (f64::from(length) * IMAGE_EM).ceil().max(1.0) as u32);
         self.canvas.set_width(size[0]);
@@ -95,13 +96,13 @@ impl Writer {
             .get_image_data(0.0, 0.0, size[0].into(), size[1].into())
             .map(|image| image.data().0)
             .unwrap_or_default();
-        Lettering { size, color, alpha: pixels.into_iter().skip(3).step_by(4).collect() }
+        TextImage { size, color, alpha: pixels.into_iter().skip(3).step_by(4).collect() }
     }
 }
 
 impl Surface for Writer {
     fn circle(&self, (x, y): (i32, i32), radius: i32, style: ShapeStyle) {
-        // Four Bézier arcs, whose handles have this share of the radius.
+        // PDF has no circles, so one is drawn as four Bézier arcs whose handles have this share of the radius.
         const HANDLE: f32 = 0.552_284_8;
         let x = x as f32;
         let y = y as f32;
@@ -141,10 +142,13 @@ impl Surface for Writer {
         let is_bold = matches!(style.font.get_style(), FontStyle::Bold);
         let (red, green, blue) = style.color.rgb;
         let letters: Vec<char> = text.chars().collect();
-        // Cut into runs, a label that reads from right to left would be out of order.
-        let is_whole = letters.iter().any(|letter| ('\u{590}'..='\u{8FF}').contains(letter));
+        // A label that reads from right to left is drawn whole, because its pieces would come out in the wrong
+        // order.
+        let is_right_to_left = letters.iter().any(|letter| ('\u{590}'..='\u{8FF}').contains(letter));
         let runs = letters
-            .chunk_by(|a, b| is_whole || western(*a).is_some() == western(*b).is_some())
+            .chunk_by(|a, b| {
+                is_right_to_left || windows_1252_byte(*a).is_some() == windows_1252_byte(*b).is_some()
+            })
             .map(String::from_iter);
         let runs: Vec<(f32, String)> = runs.map(|run| (self.width(&run, is_bold), run)).collect();
         let before = match style.pos.h_pos {
@@ -168,7 +172,7 @@ impl Surface for Writer {
             .actual_text(TextStr(text));
         let baseline = -0.34;
         for (width, run) in runs {
-            if let Some(bytes) = run.chars().map(western).collect::<Option<Vec<u8>>>() {
+            if let Some(bytes) = run.chars().map(windows_1252_byte).collect::<Option<Vec<u8>>>() {
                 page.content
                     .begin_text()
                     .set_font(Name(FONTS[usize::from(is_bold)].0), 1.0)
@@ -176,15 +180,16 @@ impl Surface for Writer {
                     .show(Str(&bytes))
                     .end_text();
             } else {
-                let name = format!("I{}", page.letterings.len());
+                let name = format!("I{}", page.text_images.len());
                 let foot = baseline + IMAGE_LINE[1] - IMAGE_LINE[0];
-                page.letterings.push(self.lettering(&run, is_bold, [red, green, blue]));
+                page.text_images.push(self.text_image(&run, is_bold, [red, green, blue]));
                 page.content
                     .save_state()
                     .transform([width, 0.0, 0.0, IMAGE_LINE[0], at, foot])
                     .x_object(Name(name.as_bytes()))
                     .restore_state();
-                // Readers attach the span's text to glyphs only, so the image gets a blank one.
+                // PDF viewers attach a span's text only to glyphs, so a blank glyph is put beside the image to make
+                // it searchable.
                 page.content
                     .begin_text()
                     .set_font(Name(FONTS[0].0), 1.0)
@@ -204,21 +209,22 @@ fn deflated(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-/// The canvas is a spare one, to set letters on.
+/// Draws a picture as a one-page PDF. The canvas is scratch space on which the browser draws letters that Helvetica
+/// lacks.
 pub fn pdf(picture: &dyn Picture, width: f64, canvas: HtmlCanvasElement) -> Fallible<Vec<u8>> {
     let context =
         canvas.get_context("2d").ok().flatten().ok_or_else(super::drawing::no_canvas)?.unchecked_into();
-    let unit = POINTS / UNITS as f32;
-    let [right, top] = [width, picture.height(width)].map(|length| length as f32 * POINTS);
+    let unit = POINTS_PER_PIXEL / UNITS_PER_PIXEL as f32;
+    let [right, top] = [width, picture.height(width)].map(|length| length as f32 * POINTS_PER_PIXEL);
     let mut content = Content::new();
     content.transform([unit, 0.0, 0.0, -unit, 0.0, top]);
     let writer = Writer {
-        page: RefCell::new(Page { content, opacities: BTreeSet::new(), letterings: Vec::new() }),
+        page: RefCell::new(Page { content, opacities: BTreeSet::new(), text_images: Vec::new() }),
         canvas,
         context,
     };
-    plot::render_on(picture, &writer, Look { width, scale: UNITS, dark: false }, 1.0);
-    let Page { content, opacities, letterings } = writer.page.into_inner();
+    plot::render_on(picture, &writer, Look { width, scale: UNITS_PER_PIXEL, dark: false }, 1.0);
+    let Page { content, opacities, text_images } = writer.page.into_inner();
 
     let mut pdf = Pdf::new();
     let [catalog, pages, page, stream] = [1, 2, 3, 4].map(Ref::new);
@@ -226,7 +232,7 @@ pub fn pdf(picture: &dyn Picture, width: f64, canvas: HtmlCanvasElement) -> Fall
     pdf.catalog(catalog).pages(pages);
     pdf.pages(pages).kids([page]).count(1);
     pdf.stream(stream, &deflated(&content.finish())?).filter(Filter::FlateDecode);
-    for (index, Lettering { size: [width, height], color, alpha }) in letterings.iter().enumerate() {
+    for (index, TextImage { size: [width, height], color, alpha }) in text_images.iter().enumerate() {
         let [ink, mask] = image(index);
         let alpha = deflated(alpha)?;
         pdf.image_xobject(ink, color)
@@ -247,7 +253,7 @@ pub fn pdf(picture: &dyn Picture, width: f64, canvas: HtmlCanvasElement) -> Fall
         .contents(stream)
         .resources();
     resources.x_objects().pairs(
-        (0..letterings.len())
+        (0..text_images.len())
             .map(|index| format!("I{index}"))
             .collect::<Vec<_>>()
             .iter()

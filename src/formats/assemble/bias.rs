@@ -1,4 +1,4 @@
-//! Efficiencies, or the known composition of mock communities.
+//! Reads the files that calibration needs: each taxon's efficiency, or the known composition of mock communities.
 
 use super::Assembly;
 use crate::formats::error::Place;
@@ -18,7 +18,8 @@ pub(super) enum BiasFile {
 }
 
 impl Assembly<'_> {
-    /// From the last such file that can be used.
+    /// Builds the measurement bias from the last file that can be used. The files come in order of rising
+    /// precedence.
     pub(super) fn bias(
         &mut self,
         table: &Table,
@@ -28,7 +29,7 @@ impl Assembly<'_> {
         let mut used = None;
         for (part, file) in files.into_iter().rev() {
             if used.is_some() {
-                self.pass_over(part, "another file gives the calibration.");
+                self.mark_unused(part, "another file gives the calibration.");
                 continue;
             }
             let read = match file {
@@ -52,12 +53,12 @@ impl Assembly<'_> {
                 .map(|(name, _)| name)
                 .collect();
             if absent.len() == bias.taxa.len() {
-                let theirs = some_of(&bias.taxa);
-                let ours = some_of(&table.features);
+                let file_ids = some_of(&bias.taxa);
+                let table_ids = some_of(&table.features);
                 self.fail(
                     part,
                     &ReadError::Calibration(format!(
-                        "none of its taxa ({theirs}) is in the table ({ours}). Use the same names in both"
+                        "none of its taxa ({file_ids}) is in the table ({table_ids}). Use the same names in both"
                     )),
                 );
                 continue;
@@ -74,6 +75,8 @@ impl Assembly<'_> {
         used
     }
 
+    /// Reads the known compositions and finds the samples that they belong to. The mocks may be in rows or in
+    /// columns.
     fn mocks(
         &mut self,
         part: usize,
@@ -82,12 +85,12 @@ impl Assembly<'_> {
     ) -> Result<(Vec<String>, Evidence), ReadError> {
         let repair = !self.choices.exact_ids;
         let [by_row, by_column] = [&matrix.rows.ids, &matrix.columns.ids]
-            .map(|ids| partners(samples, ids, repair).iter().flatten().count());
+            .map(|ids| mock_of_each_sample(samples, ids, repair).iter().flatten().count());
         if by_row + by_column == 0 {
-            let theirs = some_of(&matrix.columns.ids);
-            let ours = some_of(samples);
+            let file_ids = some_of(&matrix.columns.ids);
+            let table_ids = some_of(samples);
             return Err(ReadError::Calibration(format!(
-                "none of its mock communities ({theirs}) is a sample of the table ({ours}). Use the same IDs in both"
+                "none of its mock communities ({file_ids}) is a sample of the table ({table_ids}). Use the same IDs in both"
             )));
         }
         let axis = if by_row > by_column { Axis::Rows } else { Axis::Columns };
@@ -99,8 +102,11 @@ impl Assembly<'_> {
             by_mock.cells(partner?).for_each(|(taxon, amount)| actual[taxon as usize] = amount);
             Some(Mock { sample, actual })
         };
-        let mocks: Vec<Mock> =
-            partners(samples, &known.samples, repair).into_iter().enumerate().filter_map(mock).collect();
+        let mocks: Vec<Mock> = mock_of_each_sample(samples, &known.samples, repair)
+            .into_iter()
+            .enumerate()
+            .filter_map(mock)
+            .collect();
         self.note(
             part,
             Note::info(format!("Gives the known composition of {}.", counted(mocks.len(), "sample"))),
@@ -109,8 +115,9 @@ impl Assembly<'_> {
     }
 }
 
-/// Each sample's mock. If no ID matches, a mock stands for the replicates whose IDs start with its name.
-fn partners(samples: &[String], mocks: &[String], repair: bool) -> Vec<Option<usize>> {
+/// Finds the mock community that each sample was taken from, if any. If no ID matches, a sample belongs to the mock
+/// whose name its ID starts with, because replicates are usually named that way.
+fn mock_of_each_sample(samples: &[String], mocks: &[String], repair: bool) -> Vec<Option<usize>> {
     let matching = Matching::new(samples, &mocks.iter().map(String::as_str).collect::<Vec<_>>(), repair);
     if matching.matched() > 0 || mocks.len() > 20 {
         return matching.partners;
@@ -126,9 +133,9 @@ fn efficiencies(
     text: TextTable,
     known_mark: Option<DecimalMark>,
 ) -> Result<(Vec<String>, Evidence), ReadError> {
-    let names = usize::from(text.numbers_the_rows(0));
+    let name_column = usize::from(text.numbers_the_rows(0));
     let column =
-        text.columns.iter().position(|column| roles::is_efficiency(&column.name)).unwrap_or(names + 1);
+        text.columns.iter().position(|column| roles::is_efficiency(&column.name)).unwrap_or(name_column + 1);
     let Some(values) = text.columns.get(column) else {
         return Err(ReadError::Calibration(
             "it needs a column of taxa and a column called efficiency".into(),
@@ -141,7 +148,7 @@ fn efficiencies(
     })?;
     let mut taxa = Vec::new();
     let mut efficiencies = Vec::new();
-    for ((name, cell), line) in text.columns[names].cells.iter().zip(&values.cells).zip(&text.places) {
+    for ((name, cell), line) in text.columns[name_column].cells.iter().zip(&values.cells).zip(&text.places) {
         if is_missing(cell) {
             continue;
         }

@@ -1,19 +1,20 @@
-//! Giving features their lineages. A taxonomy file never shrinks the table.
+//! Gives the features their lineages. A feature that the taxonomy file lacks stays in the table.
 
 use super::tree::coverage_note;
-use super::{Assembly, Pending};
+use super::{Assembly, Unjoined};
 use crate::formats::matrix::lineages_in;
 use crate::text::{grouped, some_of};
 
 impl Assembly<'_> {
-    /// A lineage for each feature, or none at all. A file's lineage replaces the table's own.
+    /// Returns one lineage for each feature, or an empty list if no file has any. A lineage from a taxonomy file
+    /// replaces one that came with the table.
     pub(super) fn lineages(
         &mut self,
         features: &[String],
         mut lineages: Vec<String>,
-        files: Vec<Pending>,
+        files: Vec<Unjoined>,
     ) -> Vec<String> {
-        for Pending { part, table, places } in files {
+        for Unjoined { part, table, places } in files {
             let (place, _) = table.best_place(&places, features, false);
             let joined = match table.join(place, features, !self.choices.exact_ids, false) {
                 Ok(joined) => joined,
@@ -26,16 +27,16 @@ impl Assembly<'_> {
             let found = lineages_in(&joined.columns);
             let matched = joined.matching.matched();
             if matched == 0 {
-                let theirs = some_of(&joined.ids);
-                let ours = some_of(features);
-                self.pass_over(
+                let taxonomy_ids = some_of(&joined.ids);
+                let feature_ids = some_of(features);
+                self.mark_unused(
                     part,
-                    &format!("none of its IDs ({theirs}) is a feature of the table ({ours})."),
+                    &format!("none of its IDs ({taxonomy_ids}) is a feature of the table ({feature_ids})."),
                 );
                 continue;
             }
             if found.is_empty() {
-                self.pass_over(part, "it has no column of lineages, and none named after a rank.");
+                self.mark_unused(part, "it has no column of lineages, and none named after a rank.");
                 continue;
             }
             lineages.resize(features.len(), String::new());

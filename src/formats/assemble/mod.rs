@@ -1,4 +1,4 @@
-//! Putting the parts together as one study.
+//! Joins the feature table, metadata, taxonomy, tree and calibration files into one study.
 
 mod bias;
 mod decimal_marks;
@@ -8,39 +8,41 @@ mod second_tables;
 mod tree;
 
 use self::bias::BiasFile;
-use super::grid::{Grid, TextTable, numbers};
+use super::grid::{CellGrid, TextTable, numbers};
 use super::join::IdPlace;
 use super::matrix::Matrix;
 use super::overview::{Overview, PartSummary, StudySummary};
-use super::part::{Content, Part};
+use super::part::{Content, FilePart};
 use super::{Axis, Choices, ReadError, Reading, Role, roles};
 use crate::study::{Kind, Note, Study, Taxonomy, Tree};
 
-/// Metadata or taxonomy, read but not yet joined.
-struct Pending {
+/// Metadata or taxonomy that has been read, but not yet joined to the feature table.
+struct Unjoined {
     part: usize,
     table: TextTable,
-    /// Where its IDs may be: one place if the user chose.
+    /// The places where its IDs may be. There is only one if the user chose the ID column.
     places: Vec<IdPlace>,
 }
 
-/// What accompanies the table.
+/// Everything that was read besides the feature table. Each `usize` is the index of the part that it came from.
 #[derive(Default)]
 struct Companions {
-    metadata: Vec<Pending>,
-    taxonomies: Vec<Pending>,
+    metadata: Vec<Unjoined>,
+    taxonomies: Vec<Unjoined>,
     trees: Vec<(usize, Tree)>,
     biases: Vec<(usize, BiasFile)>,
     /// Grids of numbers that are not the feature table. Some of them describe its samples.
-    second_tables: Vec<(usize, Grid)>,
+    second_tables: Vec<(usize, CellGrid)>,
 }
 
+/// The user's choices, and the summaries that collect each part's notes and errors while the study is built.
 struct Assembly<'a> {
     choices: &'a Choices,
     parts: Vec<PartSummary>,
 }
 
-pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
+/// Gives each part a role, reads it in that role, and joins the results.
+pub fn assemble(parts: Vec<FilePart>, choices: &Choices) -> Reading {
     let roles = roles::assign(&parts, choices);
     let table = roles.iter().position(|&role| role == Role::Table).map(|index| parts[index].name.as_str());
     let choices = &choices.for_table(table);
@@ -60,10 +62,10 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                     matrix = Some((index, grid.into_matrix(choices.id_column(&name), choices.decimal_mark)?));
                 }
                 (Content::Grid(grid), Role::Metadata) => {
-                    companions.metadata.push(assembly.pending(index, grid.into_text_table()?)?)
+                    companions.metadata.push(assembly.unjoined(index, grid.into_text_table()?)?)
                 }
                 (Content::Grid(grid), Role::Taxonomy) => {
-                    companions.taxonomies.push(assembly.pending(index, grid.into_text_table()?)?)
+                    companions.taxonomies.push(assembly.unjoined(index, grid.into_text_table()?)?)
                 }
                 (Content::Grid(grid), Role::Efficiencies) => {
                     companions.biases.push((index, BiasFile::Efficiencies(grid.into_text_table()?)));
@@ -77,7 +79,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
                 (Content::Matrix(read), Role::Table) => matrix = Some((index, *read)),
                 (Content::Tree(tree), Role::Tree) => companions.trees.push((index, tree)),
                 (content, _) if choices.role(&name).is_none() => {
-                    assembly.pass_over(index, "it looks like a second feature table.");
+                    assembly.mark_unused(index, "it looks like a second feature table.");
                     if let Content::Grid(grid) = content {
                         companions.second_tables.push((index, grid));
                     }
@@ -90,7 +92,7 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
             assembly.fail(index, &error);
         }
     }
-    companions.taxonomies.sort_by_key(|pending| assembly.precedence(pending.part));
+    companions.taxonomies.sort_by_key(|unjoined| assembly.precedence(unjoined.part));
     companions.trees.sort_by_key(|(part, _)| assembly.precedence(*part));
     companions.biases.sort_by_key(|(part, _)| assembly.precedence(*part));
     let built = matrix.and_then(|(index, matrix)| {
@@ -101,8 +103,8 @@ pub fn assemble(parts: Vec<Part>, choices: &Choices) -> Reading {
 }
 
 impl Assembly<'_> {
-    /// Of two parts that do one job equally well, the greater wins. The order of the files must not decide,
-    /// or the page and the command could differ.
+    /// Returns a key that decides between two parts that do one job equally well: the greater key wins. The order
+    /// of the files must not decide, or the page and the command could differ.
     fn precedence(&self, part: usize) -> (bool, String) {
         let name = &self.parts[part].name;
         (self.choices.role(name).is_some(), name.clone())
@@ -112,10 +114,11 @@ impl Assembly<'_> {
         self.parts[part].notes.push(note);
     }
 
-    fn pass_over(&mut self, part: usize, reason: &str) {
+    fn mark_unused(&mut self, part: usize, reason: &str) {
         self.parts[part].unused_because = Some(format!("not used: {reason}"));
     }
 
+    /// Records an error against a part, or only marks the part as unused if it was never meant as data.
     fn fail(&mut self, part: usize, error: &ReadError) {
         let PartSummary { name, file, role, .. } = &self.parts[part];
         let is_clutter = matches!(
@@ -131,20 +134,20 @@ impl Assembly<'_> {
         let is_stray = name != file && is_clutter && *role != Role::Table && chosen_role.is_none();
         if is_stray || chosen_role == Some(Role::Unused) {
             self.parts[part].role = Role::Unused;
-            return self.pass_over(part, &error.to_string());
+            return self.mark_unused(part, &error.to_string());
         }
         self.parts[part].error = Some(error.to_string());
         self.parts[part].needs_decimal_mark = matches!(error, ReadError::AmbiguousNumber { .. });
     }
 
-    fn pending(&mut self, part: usize, mut table: TextTable) -> Result<Pending, ReadError> {
+    fn unjoined(&mut self, part: usize, mut table: TextTable) -> Result<Unjoined, ReadError> {
         self.parts[part].notes.append(&mut table.notes);
         self.parts[part].id_options = table.id_options();
         let places = match self.choices.id_column(&self.parts[part].name) {
             Some(name) => vec![table.id_place(name)?],
             None => table.id_places(),
         };
-        Ok(Pending { part, table, places })
+        Ok(Unjoined { part, table, places })
     }
 
     fn study(
@@ -184,12 +187,13 @@ impl Assembly<'_> {
         Ok((study, summary))
     }
 
-    /// The side with more IDs in the metadata. Repairs, which cost more, are tried only if none match.
-    fn sample_axis(&self, matrix: &Matrix, metadata: &[Pending]) -> Axis {
+    /// Decides whether the samples are the rows or the columns, by which of them has more IDs in the metadata.
+    /// Inexact matching is slower, so it is tried only if no ID matches exactly.
+    fn sample_axis(&self, matrix: &Matrix, metadata: &[Unjoined]) -> Axis {
         let matched = |ids: &[String], repair: bool| {
             metadata
                 .iter()
-                .map(|pending| pending.table.best_place(&pending.places, ids, repair).1)
+                .map(|unjoined| unjoined.table.best_place(&unjoined.places, ids, repair).1)
                 .max()
                 .unwrap_or(0)
         };

@@ -1,6 +1,6 @@
-//! Joining every metadata file to the table's samples.
+//! Joins every metadata file to the table's samples.
 
-use super::{Assembly, Pending};
+use super::{Assembly, Unjoined};
 use crate::formats::Role;
 use crate::formats::join::{IdPlace, Joined};
 use crate::formats::matrix::Annotation;
@@ -8,9 +8,11 @@ use crate::study::{Column, Metadata, Note};
 use crate::text::{counted, some_of};
 
 #[derive(Default)]
-pub struct Described {
+pub struct SampleDescriptions {
     pub metadata: Metadata,
+    /// The IDs that the metadata has and the table lacks.
     pub metadata_only: Vec<String>,
+    /// Advice for the user, if there is metadata and none of its IDs matches a sample.
     pub mismatch: Option<String>,
 }
 
@@ -20,33 +22,34 @@ impl Assembly<'_> {
         table_part: usize,
         samples: &[String],
         embedded: Vec<Annotation>,
-        files: Vec<Pending>,
-    ) -> Described {
-        let mut described = Described::default();
+        files: Vec<Unjoined>,
+    ) -> SampleDescriptions {
+        let mut described = SampleDescriptions::default();
         if !embedded.is_empty() || !files.is_empty() {
             described.metadata.described = vec![!embedded.is_empty(); samples.len()];
         }
         let repair = !self.choices.exact_ids;
-        let mut files: Vec<(Pending, (IdPlace, usize))> = files
+        let mut files: Vec<(Unjoined, (IdPlace, usize))> = files
             .into_iter()
-            .map(|pending| {
-                let exact = pending.table.best_place(&pending.places, samples, false);
+            .map(|unjoined| {
+                let exact = unjoined.table.best_place(&unjoined.places, samples, false);
                 let best = if exact.1 == samples.len() {
                     exact
                 } else {
-                    pending.table.best_place(&pending.places, samples, repair)
+                    unjoined.table.best_place(&unjoined.places, samples, repair)
                 };
-                (pending, best)
+                (unjoined, best)
             })
             .collect();
-        // The best match keeps a column name that two share.
-        files.sort_by_key(|(pending, (_, matched))| {
-            (*matched == 0, std::cmp::Reverse(*matched), self.parts[pending.part].name.clone())
+        // When two files have a column of the same name, the first file keeps the name, so the best match goes
+        // first.
+        files.sort_by_key(|(unjoined, (_, matched))| {
+            (*matched == 0, std::cmp::Reverse(*matched), self.parts[unjoined.part].name.clone())
         });
 
         let mut used_files: Vec<String> = Vec::new();
-        for (pending, (place, matched)) in files {
-            let part = pending.part;
+        for (unjoined, (place, matched)) in files {
+            let part = unjoined.part;
             let is_chosen = self.choices.role(&self.parts[part].name).is_some();
             if self.parts[part].format == "worksheet"
                 && used_files.contains(&self.parts[part].file)
@@ -56,9 +59,9 @@ impl Assembly<'_> {
                 self.note(part, Note::info("Not used: another sheet is the metadata."));
                 continue;
             }
-            let aliases = if matched == 0 { self.aliases(&pending, &described.metadata) } else { None };
+            let aliases = if matched == 0 { self.aliases(&unjoined, &described.metadata) } else { None };
             let (ids, place) = aliases.as_ref().map_or((samples, place), |(ids, place)| (ids, *place));
-            match pending.table.join(place, ids, repair, true) {
+            match unjoined.table.join(place, ids, repair, true) {
                 Ok(joined) => self.add_file(part, samples, joined, &mut described),
                 Err(error) => self.fail(part, &error),
             }
@@ -75,8 +78,9 @@ impl Assembly<'_> {
         described
     }
 
-    /// Other names for the samples, from a column already joined, that this file uses as its IDs.
-    fn aliases(&mut self, pending: &Pending, metadata: &Metadata) -> Option<(Vec<String>, IdPlace)> {
+    /// Looks among the columns already joined for one whose values this file uses as its IDs, such as run
+    /// accessions. That lets a file be joined although it shares no ID with the table.
+    fn aliases(&mut self, unjoined: &Unjoined, metadata: &Metadata) -> Option<(Vec<String>, IdPlace)> {
         let (column, ids, place) =
             metadata.columns.iter().filter(|column| column.labels.len() > 2).find_map(|column| {
                 let is_one_to_one = column.labels.len() == column.codes.iter().flatten().count();
@@ -87,17 +91,23 @@ impl Assembly<'_> {
                 let ids: Vec<String> = (0..column.codes.len())
                     .map(|sample| column.label(sample).unwrap_or("").to_owned())
                     .collect();
-                let (place, matched) = pending.table.best_place(&pending.places, &ids, false);
+                let (place, matched) = unjoined.table.best_place(&unjoined.places, &ids, false);
                 (2 * matched > column.labels.len()).then_some((column, ids, place))
             })?;
         self.note(
-            pending.part,
+            unjoined.part,
             Note::info(format!("Joined through the IDs in another file's “{}”.", column.name)),
         );
         Some((ids, place))
     }
 
-    fn add_file(&mut self, part: usize, samples: &[String], joined: Joined, described: &mut Described) {
+    fn add_file(
+        &mut self,
+        part: usize,
+        samples: &[String],
+        joined: Joined,
+        described: &mut SampleDescriptions,
+    ) {
         self.parts[part].id_column = Some(joined.id_column.clone());
         let matching = &joined.matching;
         if matching.matched() == 0 {
@@ -106,7 +116,7 @@ impl Assembly<'_> {
                 some_of(samples),
                 some_of(&joined.ids)
             );
-            self.pass_over(part, &format!("no sample ID matches. {evidence}"));
+            self.mark_unused(part, &format!("no sample ID matches. {evidence}"));
             described.mismatch.get_or_insert(format!(
                 "No sample ID in {} matches the table. {evidence}",
                 self.parts[part].name
@@ -140,7 +150,8 @@ impl Assembly<'_> {
         self.add_columns(part, joined.columns, &mut described.metadata);
     }
 
-    /// A column that agrees with one of its name fills that one's gaps. One that differs gets its own name.
+    /// Adds a file's columns to the metadata. A column that agrees with an earlier one of the same name fills that
+    /// one's gaps. One that disagrees is kept under a new name, so that nothing is lost.
     fn add_columns(&mut self, part: usize, columns: Vec<Annotation>, metadata: &mut Metadata) {
         let to_column = |(index, Annotation { name, cells }): (usize, Annotation)| {
             let name = if name.is_empty() { format!("Column {}", index + 2) } else { name };
@@ -150,9 +161,10 @@ impl Assembly<'_> {
         let mut columns: Vec<Column> = columns.into_iter().enumerate().map(to_column).collect();
         self.settle_decimal_marks(part, &mut columns);
         for (index, mut column) in columns.into_iter().enumerate() {
-            if let Some(twin) = metadata.columns.iter_mut().find(|twin| twin.name == column.name) {
-                if let Some(merged) = twin.merged_with(&column) {
-                    *twin = merged;
+            if let Some(namesake) = metadata.columns.iter_mut().find(|namesake| namesake.name == column.name)
+            {
+                if let Some(merged) = namesake.merged_with(&column) {
+                    *namesake = merged;
                     continue;
                 }
                 let renamed = format!("{} ({}, column {})", column.name, self.parts[part].name, index + 2);

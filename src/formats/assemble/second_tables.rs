@@ -1,8 +1,8 @@
-//! Telling measurements on the samples, such as a clinical file of numbers, from a second feature table.
+//! Tells a file of measurements on the samples, such as clinical values, from a second feature table.
 
-use super::{Assembly, Pending};
+use super::{Assembly, Unjoined};
 use crate::formats::Role;
-use crate::formats::grid::Grid;
+use crate::formats::grid::CellGrid;
 use crate::study::Table;
 use crate::study::matching::Matching;
 
@@ -11,7 +11,7 @@ const MOST_MEASUREMENTS: usize = 50;
 
 impl Assembly<'_> {
     /// Reads as metadata those grids of numbers that describe the table's samples.
-    pub(super) fn numeric_metadata(&mut self, table: &Table, grids: Vec<(usize, Grid)>) -> Vec<Pending> {
+    pub(super) fn numeric_metadata(&mut self, table: &Table, grids: Vec<(usize, CellGrid)>) -> Vec<Unjoined> {
         let mut metadata = Vec::new();
         for (part, grid) in grids {
             if !describes_samples(&grid, table, !self.choices.exact_ids) {
@@ -19,8 +19,8 @@ impl Assembly<'_> {
             }
             self.parts[part].role = Role::Metadata;
             self.parts[part].unused_because = None;
-            match grid.into_text_table().and_then(|text| self.pending(part, text)) {
-                Ok(pending) => metadata.push(pending),
+            match grid.into_text_table().and_then(|text| self.unjoined(part, text)) {
+                Ok(unjoined) => metadata.push(unjoined),
                 Err(error) => self.fail(part, &error),
             }
         }
@@ -28,8 +28,9 @@ impl Assembly<'_> {
     }
 }
 
-/// Whether its rows are the table's samples, and its few columns are not the table's features.
-fn describes_samples(grid: &Grid, table: &Table, repair: bool) -> bool {
+/// A grid describes the samples if its rows are the table's samples, and its few columns are not the table's
+/// features.
+fn describes_samples(grid: &CellGrid, table: &Table, repair: bool) -> bool {
     if grid.header.len() > MOST_MEASUREMENTS {
         return false;
     }

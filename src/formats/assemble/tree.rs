@@ -1,4 +1,4 @@
-//! Matching a tree's tips to the features. A tree never shrinks the table.
+//! Matches a tree's tips to the features. A feature that the tree lacks stays in the table.
 
 use foldhash::HashSet;
 
@@ -7,7 +7,7 @@ use crate::study::{Note, Tree};
 use crate::text::{counted, grouped, some_of};
 
 impl Assembly<'_> {
-    /// The tree that has most of the features.
+    /// Chooses the tree that has the most features among its tips.
     pub(super) fn tree(&mut self, features: &[String], trees: Vec<(usize, Tree)>) -> Option<Tree> {
         let mut matching = Vec::new();
         for (part, tree) in trees {
@@ -17,7 +17,7 @@ impl Assembly<'_> {
                 features.iter().filter(|feature| !known.contains(feature.as_str())).collect();
             let found = features.len() - lacking.len();
             if found == 0 {
-                self.pass_over(
+                self.mark_unused(
                     part,
                     &format!(
                         "none of its tips ({}) is a feature of the table ({}).",
@@ -36,15 +36,16 @@ impl Assembly<'_> {
             self.note(part, coverage_note(coverage, &lacking));
             matching.push((found, part, tree));
         }
-        matching.sort_by_key(|(standing, ..)| *standing);
+        matching.sort_by_key(|(features_found, ..)| *features_found);
         let best = matching.pop();
-        matching
-            .iter()
-            .for_each(|&(_, part, _)| self.pass_over(part, "another tree fits the table as well or better."));
+        matching.iter().for_each(|&(_, part, _)| {
+            self.mark_unused(part, "another tree fits the table as well or better.")
+        });
         best.map(|(_, _, tree)| tree)
     }
 }
 
+/// Ends the sentence in `coverage`, and makes it a warning if some features are lacking.
 pub(super) fn coverage_note(coverage: String, lacking: &[&String]) -> Note {
     match lacking {
         [] => Note::info(coverage + "."),

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::damaged;
 use crate::formats::ReadError;
-use crate::formats::limits::{self, Allowance, Tally};
+use crate::formats::limits::{self, Allowance, RunningTotal};
 use crate::study::Sparse;
 
 pub struct Document<'a> {
@@ -19,7 +19,8 @@ pub struct Document<'a> {
     pub data: Lists,
 }
 
-/// The lists in `data`. The matrix's type may come later in the file, so they are kept by their length.
+/// The lists of numbers in the `data` field. `matrix_type` may come later in the file, so the length of the first
+/// list decides how they are stored.
 pub enum Lists {
     /// The cells of a sparse matrix, or the rows of a dense one with three columns.
     Triples(Vec<[f64; 3]>),
@@ -29,16 +30,17 @@ pub enum Lists {
 impl<'a> Document<'a> {
     pub fn parse(text: &'a [u8], allowance: &Allowance) -> Result<Self, ReadError> {
         let mut parser = serde_json::Deserializer::from_slice(text);
-        let parsed = parser.deserialize_map(Fields(&allowance.values));
-        // A passed limit reaches here as an error of the parser, which would call the file damaged.
+        let parsed = parser.deserialize_map(DocumentVisitor(&allowance.values));
+        // The parser reports an exceeded limit as its own error. Checking the limit first keeps the file from being
+        // called damaged.
         allowance.values.check()?;
         parsed.and_then(|document| parser.end().map(|()| document)).map_err(damaged)
     }
 }
 
-struct Fields<'a>(&'a Tally);
+struct DocumentVisitor<'a>(&'a RunningTotal);
 
-impl<'de> Visitor<'de> for Fields<'_> {
+impl<'de> Visitor<'de> for DocumentVisitor<'_> {
     type Value = Document<'de>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -57,7 +59,7 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 "columns" => columns = Some(fields.next_value()?),
                 "matrix_type" => matrix_type = Some(fields.next_value()?),
                 "shape" => shape = fields.next_value()?,
-                "data" => data = Some(fields.next_value_seed(Data(self.0))?),
+                "data" => data = Some(fields.next_value_seed(DataVisitor(self.0))?),
                 _ => fields.next_value().map(|IgnoredAny| ())?,
             }
         }
@@ -73,9 +75,9 @@ impl<'de> Visitor<'de> for Fields<'_> {
     }
 }
 
-struct Data<'a>(&'a Tally);
+struct DataVisitor<'a>(&'a RunningTotal);
 
-impl<'de> DeserializeSeed<'de> for Data<'_> {
+impl<'de> DeserializeSeed<'de> for DataVisitor<'_> {
     type Value = Lists;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Lists, D::Error> {
@@ -83,7 +85,7 @@ impl<'de> DeserializeSeed<'de> for Data<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Data<'_> {
+impl<'de> Visitor<'de> for DataVisitor<'_> {
     type Value = Lists;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -93,7 +95,7 @@ impl<'de> Visitor<'de> for Data<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Lists, A::Error> {
         let mut list = Vec::new();
         let mut kept = None;
-        while source.next_element_seed(Refill(&mut list))?.is_some() {
+        while source.next_element_seed(NumbersVisitor(&mut list))?.is_some() {
             let lists = kept.get_or_insert_with(|| match list.len() {
                 3 => Lists::Triples(Vec::new()),
                 width => Lists::Rows(Sparse::new(width)),
@@ -117,9 +119,9 @@ impl<'de> Visitor<'de> for Data<'_> {
 }
 
 /// Reads one list of numbers into a buffer, which spares an allocation for each.
-struct Refill<'a>(&'a mut Vec<f64>);
+struct NumbersVisitor<'a>(&'a mut Vec<f64>);
 
-impl<'de> DeserializeSeed<'de> for Refill<'_> {
+impl<'de> DeserializeSeed<'de> for NumbersVisitor<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -127,7 +129,7 @@ impl<'de> DeserializeSeed<'de> for Refill<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Refill<'_> {
+impl<'de> Visitor<'de> for NumbersVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {

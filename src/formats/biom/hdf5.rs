@@ -1,4 +1,4 @@
-//! BIOM 2.1: HDF5, with the matrix in compressed sparse rows.
+//! Reads BIOM 2.1, which is an HDF5 file with the matrix in compressed sparse rows.
 
 use std::convert::identity;
 
@@ -7,26 +7,28 @@ use hdf5_reader::{Dataset, Datatype, H5Type, Hdf5File, OpenOptions};
 use super::{as_index, damaged, side, table};
 use crate::formats::limits::Allowance;
 use crate::formats::matrix::{Annotation, Side};
-use crate::formats::part::{Content, Input, Item};
+use crate::formats::part::{Content, InputFile, Item};
 use crate::formats::{ReadError, limits, newick};
 use crate::study::Sparse;
 
 /// No compression packs more values than this into a byte of the file.
 const MOST_VALUES_PER_BYTE: u64 = 300;
 
-pub fn open(input: &Input, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
-    start.starts_with(b"\x89HDF\r\n").then(|| File::new(input.bytes()?, &input.allowance)?.read())
+pub fn open(input: &InputFile, start: &[u8]) -> Option<Result<Vec<Item>, ReadError>> {
+    start.starts_with(b"\x89HDF\r\n").then(|| BiomFile::new(input.bytes()?, &input.allowance)?.read())
 }
 
-struct File<'a> {
+struct BiomFile<'a> {
     hdf5: Hdf5File,
     size: u64,
     allowance: &'a Allowance,
 }
 
-impl<'a> File<'a> {
+impl<'a> BiomFile<'a> {
     fn new(bytes: Vec<u8>, allowance: &'a Allowance) -> Result<Self, ReadError> {
         let size = bytes.len() as u64;
+        // Deflate shrinks data by little more than 1,000 times at best, so an honest file never needs a larger
+        // read.
         let most = (size * 1100).min(limits::HELD_BYTES.most) as usize;
         let options = OpenOptions::default().with_max_read_bytes(most).with_max_chunk_bytes(most);
         let hdf5 = Hdf5File::from_vec_with_options(bytes, options).map_err(damaged)?;
@@ -57,14 +59,14 @@ impl<'a> File<'a> {
     }
 
     fn matrix(&self, width: usize) -> Result<Option<Sparse>, ReadError> {
-        let part = |name: &str| {
+        let array = |name: &str| {
             let dataset = self.hdf5.dataset(&format!("observation/matrix/{name}")).map_err(damaged)?;
             self.allowance.values.limit.check(dataset.num_elements().map_err(damaged)?).map(|()| dataset)
         };
-        let data = part("data")?;
+        let data = array("data")?;
         self.allowance.values.add(data.num_elements().map_err(damaged)?)?;
-        let starts = self.numbers(&part("indptr")?, as_index)?;
-        let columns = self.numbers(&part("indices")?, as_index)?;
+        let starts = self.numbers(&array("indptr")?, as_index)?;
+        let columns = self.numbers(&array("indices")?, as_index)?;
         let starts = starts.into_iter().map(|start| start as usize).collect();
         Ok(Sparse::from_parts(width, starts, columns, self.numbers(&data, identity)?))
     }
@@ -89,12 +91,13 @@ impl<'a> File<'a> {
         side(ids, annotations)
     }
 
-    /// None if the group is absent, as metadata may be.
+    /// Lists the datasets in a group. The list is empty if the group is absent, as metadata may be.
     fn datasets(&self, group: &str) -> Result<Vec<Dataset>, ReadError> {
         self.hdf5.group(group).map_or(Ok(Vec::new()), |group| group.datasets().map_err(damaged))
     }
 
-    /// Checks a dataset's declared size before anything is allocated for it.
+    /// Tells whether a dataset is empty. It fails if the declared size is impossible, before memory is allocated
+    /// for it.
     fn is_empty(&self, dataset: &Dataset) -> Result<bool, ReadError> {
         match dataset.num_elements().map_err(damaged)? {
             count if count > self.size * MOST_VALUES_PER_BYTE => {

@@ -1,4 +1,4 @@
-//! BIOM 1.0: JSON, with a sparse or a dense matrix.
+//! Reads BIOM 1.0, which is JSON with a sparse or a dense matrix.
 
 use std::collections::BTreeSet;
 
@@ -13,25 +13,26 @@ use crate::formats::decoded::Text;
 use crate::formats::grid::headings;
 use crate::formats::limits::{self, Allowance};
 use crate::formats::matrix::{Annotation, Side};
-use crate::formats::part::{Input, Item};
+use crate::formats::part::{InputFile, Item};
 use crate::study::Sparse;
 
+/// One observation or one sample, as the `rows` and `columns` fields list them.
 #[derive(Deserialize)]
-struct Entry {
+struct AxisEntry {
     id: Value,
     #[serde(default)]
     metadata: Value,
 }
 
-pub fn open(input: &Input, start: &[u8], text: &mut Text) -> Option<Result<Vec<Item>, ReadError>> {
+pub fn open(input: &InputFile, start: &[u8], text: &mut Text) -> Option<Result<Vec<Item>, ReadError>> {
     start.trim_ascii_start().starts_with(b"{").then(|| read(input, text))
 }
 
-fn read(input: &Input, text: &mut Text) -> Result<Vec<Item>, ReadError> {
+fn read(input: &InputFile, text: &mut Text) -> Result<Vec<Item>, ReadError> {
     let text = input.hold(text)?;
     let Document { rows, columns, matrix_type, shape, data } = Document::parse(&text, &input.allowance)?;
-    let rows = entries(&parse_entries(rows, &input.allowance)?, "taxonomy")?;
-    let columns = entries(&parse_entries(columns, &input.allowance)?, "metadata")?;
+    let rows = side_of(&parse_entries(rows, &input.allowance)?, "taxonomy")?;
+    let columns = side_of(&parse_entries(columns, &input.allowance)?, "metadata")?;
     drop(text);
     let height = rows.ids.len();
     let width = columns.ids.len();
@@ -66,15 +67,17 @@ fn from_cells(mut cells: Vec<[f64; 3]>, height: usize, width: usize) -> Result<S
     Ok(values)
 }
 
-/// Parsed JSON takes many times the room of its text, so its size is checked first, by its commas.
-fn parse_entries(list: &RawValue, allowance: &Allowance) -> Result<Vec<Entry>, ReadError> {
+/// Parsed JSON takes many times the memory of its text, so the number of values is first estimated from the commas
+/// and checked against the limits.
+fn parse_entries(list: &RawValue, allowance: &Allowance) -> Result<Vec<AxisEntry>, ReadError> {
     let text = list.get();
     allowance.add_text(memchr::memchr_iter(b',', text.as_bytes()).count(), text.len())?;
     serde_json::from_str(text).map_err(damaged)
 }
 
-/// R's biomformat writes metadata as a bare list, which goes under `unnamed`.
-fn entries(entries: &[Entry], unnamed: &str) -> Result<Side, ReadError> {
+/// Collects the entries' IDs and metadata. R's biomformat writes metadata as a list without names, and such
+/// metadata is given the name in `unnamed`.
+fn side_of(entries: &[AxisEntry], unnamed: &str) -> Result<Side, ReadError> {
     let names: BTreeSet<&String> = entries
         .iter()
         .filter_map(|entry| entry.metadata.as_object())

@@ -31,7 +31,8 @@ fn side(ids: Vec<String>, annotations: Vec<Annotation>) -> Result<Side, ReadErro
     Ok(Side { places: (1..=ids.len() as u64).collect(), ids, annotations })
 }
 
-/// What is no index becomes one that no table has.
+/// Converts a number to an index. A negative or fractional number becomes `u32::MAX`, which then fails the bounds
+/// check.
 fn as_index(number: f64) -> u32 {
     if f64::from(number as u32) == number { number as u32 } else { u32::MAX }
 }

@@ -1,4 +1,7 @@
-//! Text as lines. It is read in blocks, whose plain rows are parsed ahead once their layout is known.
+//! Splits text into lines.
+//!
+//! The text is read in blocks. Once the table's layout is known, each block's plain lines (those with only bare
+//! numbers between the names) are parsed ahead of the reader.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -7,7 +10,7 @@ use std::sync::Arc;
 
 use super::ahead::{self, Ahead};
 use super::plain::{self, Scanned, Scanner};
-use crate::formats::grid::{Layout, Row};
+use crate::formats::grid::{GridRow, RowLayout};
 use crate::formats::{ReadError, limits};
 use crate::study::Sparse;
 
@@ -16,26 +19,26 @@ const BLOCK_BYTES: usize = 1 << 18;
 
 /// Whole lines, each with its terminator.
 #[derive(Default)]
-struct Block {
-    /// The lines, then padding.
+struct LineBlock {
+    /// The lines, followed by padding that lets the scanner read past the last one.
     text: Vec<u8>,
     unread: Range<usize>,
     scanned: Scanned,
-    /// The first of the plain lines that is unread.
+    /// The index in `scanned` of the first plain line that has not been read.
     next_plain: usize,
 }
 
-impl Block {
+impl LineBlock {
     fn scan(&mut self, scanner: &Scanner, terminator: u8) {
         self.scanned = scanner.scan(&self.text, self.unread.clone(), terminator);
     }
 
-    /// Which of the plain lines the next line is, if any.
+    /// Returns the next line's index in `scanned`, or `None` if that line is not plain.
     fn plain_line(&self) -> Option<usize> {
         (self.scanned.lines.get(self.next_plain)?.start == self.unread.start).then_some(self.next_plain)
     }
 
-    fn pass(&mut self, length: usize) {
+    fn advance(&mut self, length: usize) {
         self.next_plain += usize::from(self.plain_line().is_some());
         self.unread.start += length;
     }
@@ -47,9 +50,10 @@ pub struct Lines<R> {
     /// The start of a line that the last block read did not finish.
     unfinished: Vec<u8>,
     is_exhausted: bool,
-    block: Block,
-    /// A failure to read waits its turn, so that the first fault in the file is the one reported.
-    ahead: VecDeque<Result<Ahead<Block>, ReadError>>,
+    block: LineBlock,
+    /// The blocks that come next. A read error is queued with them, so that the first fault in the file is the one
+    /// reported.
+    ahead: VecDeque<Result<Ahead<LineBlock>, ReadError>>,
     scanner: Option<Arc<Scanner>>,
     /// The number of the line last taken.
     pub number: u64,
@@ -62,14 +66,15 @@ impl<R: Read> Lines<R> {
             terminator,
             unfinished: Vec::new(),
             is_exhausted: false,
-            block: Block::default(),
+            block: LineBlock::default(),
             ahead: VecDeque::new(),
             scanner: None,
             number: 0,
         }
     }
 
-    pub fn expect(&mut self, layout: Layout, delimiter: u8) {
+    /// Sets the layout of the coming rows, which starts the parsing ahead.
+    pub fn expect(&mut self, layout: RowLayout, delimiter: u8) {
         let scanner = Arc::new(Scanner::new(layout, delimiter));
         self.scanner = Some(scanner.clone());
         self.read_ahead();
@@ -82,26 +87,27 @@ impl<R: Read> Lines<R> {
         let unread = &self.block.text[self.block.unread.clone()];
         let Some(last) = memchr::memchr(self.terminator, unread) else { return Ok(false) };
         line.extend_from_slice(&unread[..=last]);
-        self.block.pass(last + 1);
+        self.block.advance(last + 1);
         self.number += 1;
         Ok(true)
     }
 
     /// Takes the next line only if it is plain: its numbers go to `values`, and its other cells to `row`.
-    pub fn take_plain(&mut self, values: &mut Sparse, row: &mut Row) -> Result<bool, ReadError> {
+    pub fn take_plain(&mut self, values: &mut Sparse, row: &mut GridRow) -> Result<bool, ReadError> {
         self.fill()?;
         let Some(line) = self.block.plain_line() else { return Ok(false) };
-        let Block { text, scanned, .. } = &self.block;
+        let LineBlock { text, scanned, .. } = &self.block;
         values.extend(scanned.values.row(line));
         row.cells.clear();
         row.cells.extend(scanned.names(line).iter().map(|name| &text[name.clone()]));
-        self.block.pass(scanned.lines[line].len());
+        self.block.advance(scanned.lines[line].len());
         self.number += 1;
         row.line = self.number;
         Ok(true)
     }
 
-    /// Leaves a line to read, unless the text has ended.
+    /// Moves on to the next block if this one is used up, so that there is a line to read unless the text has
+    /// ended.
     fn fill(&mut self) -> Result<(), ReadError> {
         while self.block.unread.is_empty() {
             limits::LINES.check(self.number)?;
@@ -113,7 +119,7 @@ impl<R: Read> Lines<R> {
     }
 
     fn read_ahead(&mut self) {
-        let spare = if self.scanner.is_some() { 3 * ahead::helpers() } else { 0 };
+        let spare = if self.scanner.is_some() { 3 * ahead::spare_threads() } else { 0 };
         while !self.is_exhausted && self.ahead.len() <= spare {
             let scanner = self.scanner.clone();
             let terminator = self.terminator;
@@ -128,7 +134,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    fn read_block(&mut self) -> Result<Block, ReadError> {
+    fn read_block(&mut self) -> Result<LineBlock, ReadError> {
         let mut text = std::mem::take(&mut self.unfinished);
         let length = loop {
             let start = text.len();
@@ -145,6 +151,6 @@ impl<R: Read> Lines<R> {
         };
         self.unfinished = text.split_off(length);
         text.extend([0; plain::PADDING]);
-        Ok(Block { text, unread: 0..length, ..Block::default() })
+        Ok(LineBlock { text, unread: 0..length, ..LineBlock::default() })
     }
 }

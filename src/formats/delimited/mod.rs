@@ -1,4 +1,4 @@
-//! Delimited text: its line ending and its delimiter.
+//! Reads delimited text, after detecting its line ending and its delimiter.
 
 mod ahead;
 mod lines;
@@ -12,8 +12,8 @@ use memchr::{memchr, memchr_iter, memrchr2};
 
 use self::rows::{TextRows, drop_empty_cells};
 use super::decoded::Text;
-use super::grid::{Grid, numbers};
-use super::part::{Content, Input, Item};
+use super::grid::{CellGrid, numbers};
+use super::part::{Content, InputFile, Item};
 
 use super::{ReadError, limits};
 
@@ -26,7 +26,7 @@ const DELIMITERS: [(u8, &str); 4] = [
     (b' ', "space-separated"),
 ];
 
-pub(super) fn read(input: &Input, mut text: Text) -> Result<Vec<Item>, ReadError> {
+pub(super) fn read(input: &InputFile, mut text: Text) -> Result<Vec<Item>, ReadError> {
     let (head, whole_lines) = read_head(&mut text)?;
     if head.trim_ascii().is_empty() {
         return Err(ReadError::Empty);
@@ -34,21 +34,24 @@ pub(super) fn read(input: &Input, mut text: Text) -> Result<Vec<Item>, ReadError
     let terminator = if head.contains(&b'\n') && !is_mostly_cr(&head) { b'\n' } else { b'\r' };
     let (delimiter, format) = guess_delimiter(&head[..whole_lines], terminator);
     let rows = TextRows::new(Cursor::new(head).chain(text), delimiter, terminator);
-    let grid = Grid::new(Box::new(rows), input.source.size(), delimiter == b',', input.allowance.clone())?;
+    let grid =
+        CellGrid::new(Box::new(rows), input.source.size(), delimiter == b',', input.allowance.clone())?;
     Ok(vec![Item::new(format, Content::Grid(grid))])
 }
 
-/// Enough of the text to show its layout, and the length of the complete lines in it.
+/// Reads enough of the text to show its layout. Returns that text and the length of the complete lines in it.
 fn read_head(text: &mut impl Read) -> Result<(Vec<u8>, usize), ReadError> {
     let mut head = Vec::new();
     let mut breaks = 0;
     while breaks < 2 * SNIFFED_LINES {
         let start = head.len();
         if text.by_ref().take(CHUNK as u64).read_to_end(&mut head)? < CHUNK {
+            // This value marks the end of the text, where the last line is complete even without a line break.
             breaks = usize::MAX;
         }
         let fresh = &head[start..];
-        // Counted in bytes, which lets it use SIMD.
+        // Text has few control characters, so more than 2% of them means a binary file. They are summed as `u8`,
+        // 128 at a time, because the compiler can then use SIMD.
         let controls =
             |bytes: &[u8]| bytes.iter().map(|byte| u8::from(matches!(byte, 0..9 | 14..26))).sum::<u8>();
         if 50 * fresh.chunks(128).map(controls).map(usize::from).sum::<usize>() > fresh.len() {
@@ -82,7 +85,8 @@ fn reader<R: Read>(text: R, delimiter: u8, terminator: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
-/// Tabs, if most lines have them. Else the delimiter that gives most rows one width, then most numbers.
+/// Chooses tabs if most lines have them. Otherwise it chooses the delimiter that gives the most rows the same
+/// width, and breaks ties by the share of cells that are then numbers.
 fn guess_delimiter(head: &[u8], terminator: u8) -> (u8, &'static str) {
     let lines = head.split(|&byte| byte == terminator).map(<[u8]>::trim_ascii);
     let lines: Vec<&[u8]> =
@@ -92,16 +96,17 @@ fn guess_delimiter(head: &[u8], terminator: u8) -> (u8, &'static str) {
     }
     let in_use =
         DELIMITERS.into_iter().filter(|(delimiter, _)| lines.iter().any(|line| line.contains(delimiter)));
-    let scored = in_use.map(|candidate| (fit(head, candidate.0, terminator), candidate));
+    let scored = in_use.map(|candidate| (delimiter_score(head, candidate.0, terminator), candidate));
     scored
         .rev()
-        .max_by_key(|(fit, _)| *fit)
-        .filter(|(fit, _)| fit.0 > 0)
+        .max_by_key(|(score, _)| *score)
+        .filter(|(score, _)| score.0 > 0)
         .map_or(DELIMITERS[0], |(_, best)| best)
 }
 
-/// How many rows have the usual width, and how many cells in a hundred of the last are numbers.
-fn fit(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
+/// Scores a delimiter. The first number grows with the rows that have the commonest width, and the second is the
+/// percentage of cells in the last such row that are numbers.
+fn delimiter_score(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
     let mut records: Vec<ByteRecord> =
         reader(head, delimiter, terminator).into_byte_records().flatten().take(100).collect();
     if delimiter == b' ' {
@@ -112,7 +117,7 @@ fn fit(head: &[u8], delimiter: u8, terminator: u8) -> (usize, usize) {
     let has_short_header = first > 0 && records[first - 1].len() + 1 == width && records[first - 1].len() > 1;
     records.retain(|record| record.len() == width);
     let numeric = records[records.len() - 1].iter().filter(|cell| numbers::looks_numeric(cell)).count();
-    // Prose has spaces too, so unless they part numbers, they must fit clearly better than a real separator.
+    // Prose has spaces too, so a space scores only half unless most of what it separates is numbers.
     let rows = 4 * records.len() + 3 * usize::from(has_short_header);
     (if delimiter == b' ' && 2 * numeric <= width { rows / 2 } else { rows }, 100 * numeric / width)
 }

@@ -1,4 +1,5 @@
-//! The short cut for a table's usual line: a few names around a long run of bare numbers, most of them zero.
+//! The fast path for a feature table's usual line, which is called plain here: a few names around a long run of
+//! bare numbers, most of them zero. Any other line is left to the CSV parser.
 
 use std::ops::Range;
 
@@ -6,38 +7,39 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr, memrchr2};
 use wide::u8x16;
 
 use crate::formats::DecimalMark;
-use crate::formats::grid::{Layout, numbers};
+use crate::formats::grid::{RowLayout, numbers};
 use crate::study::Sparse;
 
-/// Text is looked at this many bytes at a time, a bit for each.
+/// The text is scanned this many bytes at a time, so that a `u64` can hold one bit for each byte.
 const WINDOW: usize = 64;
-/// The text must go on for so long after its last line.
+/// The text needs this many spare bytes after its last line, so that a whole window and an 8-byte word can always
+/// be read.
 pub const PADDING: usize = WINDOW + 8;
 
-/// The plain lines of some text.
+/// The plain lines that were found in a block of text.
 #[derive(Default)]
 pub struct Scanned {
     pub lines: Vec<Range<usize>>,
-    /// A row for each of them.
+    /// The numbers, with one row for each plain line.
     pub values: Sparse,
     names: Vec<Range<usize>>,
     names_per_line: usize,
 }
 
 impl Scanned {
-    /// Where a line's cells other than its numbers lie.
+    /// Returns the byte ranges of a line's cells that are not in its run of numbers.
     pub fn names(&self, line: usize) -> &[Range<usize>] {
         &self.names[line * self.names_per_line..][..self.names_per_line]
     }
 }
 
 pub struct Scanner {
-    layout: Layout,
+    layout: RowLayout,
     delimiter: u8,
 }
 
 impl Scanner {
-    pub fn new(layout: Layout, delimiter: u8) -> Self {
+    pub fn new(layout: RowLayout, delimiter: u8) -> Self {
         Self { layout, delimiter }
     }
 
@@ -63,7 +65,8 @@ impl Scanner {
         scanned
     }
 
-    /// Finds the cells before and after the numbers, if each is bare or simply quoted. Returns what is between.
+    /// Records the cells before and after the numbers, and returns the range between them. It returns `None` if a
+    /// cell is quoted in a way that needs the CSV parser.
     fn push_names(
         &self,
         text: &[u8],
@@ -97,54 +100,59 @@ impl Scanner {
         if self.layout.after == 0 {
             rest.end -= text[rest.clone()].iter().rev().take_while(|&&byte| byte == delimiter).count();
         }
-        // Between spaces, a blank cell is no cell.
+        // Several spaces in a row are one delimiter, so a line that seems to have a blank name is left to the CSV
+        // parser.
         let is_blank = |name: &Range<usize>| text[name.clone()].trim_ascii().is_empty();
         (delimiter != b' ' || !names[first..].iter().any(is_blank)).then_some(rest)
     }
 
+    /// Pushes the values in a run that are not zero. It returns `None` if a cell is not a number, or if the run has
+    /// the wrong length.
     fn push_numbers(&self, text: &[u8], run: Range<usize>, values: &mut Sparse) -> Option<()> {
-        let Layout { columns, mark, .. } = &self.layout;
+        let RowLayout { columns, mark, .. } = &self.layout;
         let point = if *mark == DecimalMark::Point { b'.' } else { b',' };
         let mut at = run.start;
-        let mut passed = 0;
-        // Each window starts at a cell, and its whole cells are taken.
+        let mut cells_passed = 0;
+        // Each window starts at the start of a cell. A cell that the window cuts off is left for the next window.
         while at <= run.end {
             let window: &[u8; PADDING] = text.get(at..)?.first_chunk()?;
-            let mut ends = places_of(self.delimiter, window);
+            let mut ends = bitmask_of(self.delimiter, window);
             if run.end - at < WINDOW {
                 let last = 1 << (run.end - at);
                 ends = ends & (last - 1) | last;
             }
-            let points = places_of(point, window) & !ends;
-            let mut others = ends & !ends_of_zeros(ends, places_of(b'0', window), points);
-            while others != 0 {
-                let end = others.trailing_zeros() as usize;
-                let earlier = ends & ((1 << end) - 1);
-                let start = (earlier << 1 | 1).ilog2() as usize;
-                let value = number(window, start..end, *mark)?;
-                if let Some(column) = *columns.get(passed + earlier.count_ones() as usize)? {
+            let points = bitmask_of(point, window) & !ends;
+            let mut non_zero_ends = ends & !ends_of_zeros(ends, bitmask_of(b'0', window), points);
+            while non_zero_ends != 0 {
+                let end = non_zero_ends.trailing_zeros() as usize;
+                let earlier_ends = ends & ((1 << end) - 1);
+                let start = (earlier_ends << 1 | 1).ilog2() as usize;
+                let value = parse_number(window, start..end, *mark)?;
+                if let Some(column) = *columns.get(cells_passed + earlier_ends.count_ones() as usize)? {
                     values.push(column, value);
                 }
-                others &= others - 1;
+                non_zero_ends &= non_zero_ends - 1;
             }
             at += ends.checked_ilog2()? as usize + 1;
-            passed += ends.count_ones() as usize;
+            cells_passed += ends.count_ones() as usize;
         }
-        (passed == columns.len()).then_some(())
+        (cells_passed == columns.len()).then_some(())
     }
 }
 
-/// A bit for each place of the byte in the window.
+/// Returns a mask whose bit `i` is set if the window has `byte` at position `i`.
 #[inline]
-fn places_of(byte: u8, window: &[u8; PADDING]) -> u64 {
+fn bitmask_of(byte: u8, window: &[u8; PADDING]) -> u64 {
     let lanes = window.as_chunks::<16>().0.iter().rev();
     lanes.fold(0, |bits, &lane| {
         bits << 16 | u64::from(u8x16::from(lane).simd_eq(u8x16::splat(byte)).to_bitmask())
     })
 }
 
-/// The ends of the cells that are spelt `0`, `0.0`, `0.000` and so on. A bit that is added to a run of
-/// bits is carried to the place after it.
+/// Returns a mask of the ends of the cells that are spelt `0`, `0.0`, `0.000` and so on.
+///
+/// Adding a cell's first bit to a run of zero digits carries it to the position after the run, so one addition
+/// skips the zeros of every cell at once.
 #[inline]
 fn ends_of_zeros(ends: u64, zeros: u64, points: u64) -> u64 {
     let past_zeros = |starts: u64| (starts & zeros).wrapping_add(zeros) & !zeros;
@@ -152,9 +160,9 @@ fn ends_of_zeros(ends: u64, zeros: u64, points: u64) -> u64 {
     (past_whole | past_zeros((past_whole & points) << 1)) & ends
 }
 
-/// A number, which may be quoted or follow a space.
+/// Parses a number, which may be quoted or follow a space.
 #[inline(always)]
-fn number(window: &[u8; PADDING], mut cell: Range<usize>, mark: DecimalMark) -> Option<f64> {
+fn parse_number(window: &[u8; PADDING], mut cell: Range<usize>, mark: DecimalMark) -> Option<f64> {
     match window[cell.clone()] {
         [b'"', .., b'"'] => cell = cell.start + 1..cell.end - 1,
         [b' ', ..] => cell.start += 1,
@@ -162,20 +170,23 @@ fn number(window: &[u8; PADDING], mut cell: Range<usize>, mark: DecimalMark) -> 
     }
     // QIIME writes counts as `12.0`.
     let decimals = if mark == DecimalMark::Point && window[cell.clone()].ends_with(b".0") { 2 } else { 0 };
-    match small_whole(&window[cell.start..], cell.len() - decimals) {
+    match parse_short_integer(&window[cell.start..], cell.len() - decimals) {
         Some(value) => Some(value.into()),
         None => numbers::parse_bare(&window[cell], mark),
     }
 }
 
-/// The first `length` bytes as a number, if they are one to eight digits.
+/// Parses the first `length` bytes if they are one to eight digits. It treats them as one `u64`, which avoids a
+/// loop.
 #[inline]
-fn small_whole(text: &[u8], length: usize) -> Option<u32> {
+fn parse_short_integer(text: &[u8], length: usize) -> Option<u32> {
     let word = text.first_chunk().filter(|_| (1..=8).contains(&length))?;
     let digits = (u64::from_le_bytes(*word) ^ u64::from_le_bytes(*b"00000000")) << (64 - 8 * length);
+    // Adding 0x76 sets the top bit of any byte above 9, which is then not a digit.
     if (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080 != 0 {
         return None;
     }
+    // Neighbouring digits are combined into numbers of two digits, then four, then eight.
     let twos = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
     let fours = (twos * 100 + (twos >> 16)) & 0x0000_FFFF_0000_FFFF;
     Some(fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32)

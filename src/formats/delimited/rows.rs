@@ -1,4 +1,4 @@
-//! Lines of delimited text as rows of cells.
+//! Parses lines of delimited text into rows of cells.
 
 use std::io::Read;
 
@@ -6,7 +6,7 @@ use csv::ByteRecord;
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 
 use super::lines::Lines;
-use crate::formats::grid::{Layout, Row, Rows};
+use crate::formats::grid::{GridRow, RowLayout, RowReader};
 use crate::formats::{ReadError, limits};
 use crate::study::Sparse;
 
@@ -17,7 +17,7 @@ pub struct TextRows<R> {
     parser: csv_core::Reader,
     /// The line being parsed, with its terminator.
     line: Vec<u8>,
-    /// The parser's output.
+    /// The parser writes the cells' bytes to `fields`, and the end of each cell to `ends`.
     fields: Vec<u8>,
     ends: Vec<usize>,
 }
@@ -38,8 +38,8 @@ impl<R: Read> TextRows<R> {
         }
     }
 
-    /// Parses the line taken, and any more that a quoted cell runs over.
-    fn parse(&mut self, row: &mut Row) -> Result<(), ReadError> {
+    /// Parses the current line, and any further lines that a quoted cell runs over.
+    fn parse(&mut self, row: &mut GridRow) -> Result<(), ReadError> {
         let mut written = 0;
         let mut cells = 0;
         row.line = self.lines.number;
@@ -51,7 +51,8 @@ impl<R: Read> TextRows<R> {
             self.ends.resize(self.ends.len().max(most_cells), 0);
             let (outcome, _, bytes, ends) =
                 self.parser.read_record(&self.line, &mut self.fields[written..], &mut self.ends[cells..]);
-            (written, cells) = (written + bytes, cells + ends);
+            written += bytes;
+            cells += ends;
             self.line.clear();
             limits::LINE_BYTES.check(written)?;
             if outcome != ReadRecordResult::InputEmpty || (written, cells) == (0, 0) {
@@ -75,7 +76,8 @@ impl<R: Read> TextRows<R> {
         Ok(())
     }
 
-    /// A note may span lines, but a cell that holds whole rows of the table has swallowed them.
+    /// Tells whether a quoted cell holds whole rows of the table. A note may span lines, but swallowed rows mean
+    /// that a quotation mark was left open.
     fn holds_rows(&self, column: usize, cell: &[u8]) -> bool {
         let lines: Vec<&[u8]> = cell.split(|&byte| byte == self.terminator).skip(1).collect();
         let is_row =
@@ -89,16 +91,16 @@ pub fn drop_empty_cells(record: &mut ByteRecord) {
     *record = record.iter().filter(|cell| !cell.trim_ascii().is_empty()).collect();
 }
 
-impl<R: Read> Rows for TextRows<R> {
-    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+impl<R: Read> RowReader for TextRows<R> {
+    fn read(&mut self, row: &mut GridRow) -> Result<bool, ReadError> {
         Ok(self.lines.take(&mut self.line)? && self.parse(row).map(|()| true)?)
     }
 
-    fn expect(&mut self, layout: Layout) {
+    fn expect(&mut self, layout: RowLayout) {
         self.lines.expect(layout, self.delimiter);
     }
 
-    fn read_plain(&mut self, values: &mut Sparse, row: &mut Row) -> Result<bool, ReadError> {
+    fn read_plain(&mut self, values: &mut Sparse, row: &mut GridRow) -> Result<bool, ReadError> {
         self.lines.take_plain(values, row)
     }
 }

@@ -1,10 +1,11 @@
-//! Programs whose tables differ from the plain layout. Each recognises its header and amends the plan.
+//! Recognises the programs whose tables differ from the plain layout. Each function checks the header and, if it
+//! fits, amends the plan for reading the table.
 
-use super::plan::{Plan, Use};
-use super::{Grid, headings};
+use super::plan::{ColumnUse, TablePlan};
+use super::{CellGrid, headings};
 use crate::formats::Axis;
 
-type Dialect = fn(&Grid, &mut Plan) -> bool;
+type Dialect = fn(&CellGrid, &mut TablePlan) -> bool;
 
 const DIALECTS: [(&str, Dialect); 6] = [
     ("mothur shared", mothur),
@@ -15,11 +16,12 @@ const DIALECTS: [(&str, Dialect); 6] = [
     ("samples with their metadata", with_metadata),
 ];
 
-pub fn apply(grid: &Grid, plan: &mut Plan) {
+pub fn apply(grid: &CellGrid, plan: &mut TablePlan) {
     plan.dialect = DIALECTS.into_iter().find(|(_, recognise)| recognise(grid, plan)).map(|(name, _)| name);
 }
 
-fn has_corner(grid: &Grid, plan: &mut Plan, corners: &[&str]) -> bool {
+/// Recognises a table by its first heading. All such tables have their samples in columns.
+fn has_corner(grid: &CellGrid, plan: &mut TablePlan, corners: &[&str]) -> bool {
     let found = corners.iter().any(|corner| grid.heading(0).starts_with(corner));
     if found {
         plan.samples_in = Some(Axis::Columns);
@@ -27,20 +29,23 @@ fn has_corner(grid: &Grid, plan: &mut Plan, corners: &[&str]) -> bool {
     found
 }
 
-/// `label`, `Group`, `numOtus`, then the OTUs. The table repeats for each clustering distance.
-fn mothur(grid: &Grid, plan: &mut Plan) -> bool {
+/// A mothur `.shared` file has the columns `label`, `Group` and `numOtus`, and then the OTUs. It repeats the table
+/// for each clustering distance, so only the rows with the first label are read.
+fn mothur(grid: &CellGrid, plan: &mut TablePlan) -> bool {
     let is_heading = |column: usize, name: &str| grid.heading(column).to_lowercase().starts_with(name);
     if !(is_heading(0, "label") && is_heading(1, "group") && is_heading(2, "num")) {
         return false;
     }
-    plan.uses[..3].fill(Use::Skip);
-    (plan.id_column, plan.text_rows, plan.samples_in) = (1, 0, Some(Axis::Rows));
+    plan.uses[..3].fill(ColumnUse::Skip);
+    plan.id_column = 1;
+    plan.text_rows = 0;
+    plan.samples_in = Some(Axis::Rows);
     plan.only_rows = grid.head.front().map(|row| (0, row.text(0).to_owned()));
     true
 }
 
-/// Each sample has a `_num` and a `_frac` column. The counts are read.
-fn bracken(grid: &Grid, plan: &mut Plan) -> bool {
+/// Bracken gives each sample a `_num` and a `_frac` column. Only the counts in `_num` are read.
+fn bracken(grid: &CellGrid, plan: &mut TablePlan) -> bool {
     let is_pair = |pair: &[String]| {
         pair[0].strip_suffix("_num").is_some_and(|sample| pair[1].strip_suffix("_frac") == Some(sample))
     };
@@ -53,40 +58,42 @@ fn bracken(grid: &Grid, plan: &mut Plan) -> bool {
         .collect();
     for &column in &counts {
         plan.heading_suffix = "_num";
-        plan.uses[column + 1] = Use::Skip;
+        plan.uses[column + 1] = ColumnUse::Skip;
         plan.samples_in = Some(Axis::Columns);
     }
     !counts.is_empty()
 }
 
-/// Samples in rows, with their metadata before or after the features, as in a sheet or QIIME 2's bar plot.
-/// Numeric columns among the metadata, such as a year, must not be taken for features.
-fn with_metadata(grid: &Grid, plan: &mut Plan) -> bool {
+/// Recognises samples in rows with their metadata before or after the features, as in a spreadsheet or the CSV of
+/// QIIME 2's bar plot. Numeric metadata, such as a year, must not be taken for a feature.
+fn with_metadata(grid: &CellGrid, plan: &mut TablePlan) -> bool {
     let columns = || (0..plan.uses.len()).filter(|&column| column != plan.id_column);
-    let is_feature =
-        |&column: &usize| plan.uses[column] == Use::Numbers && headings::names_feature(grid.heading(column));
+    let is_feature = |&column: &usize| {
+        plan.uses[column] == ColumnUse::Numbers && headings::names_feature(grid.heading(column))
+    };
     let (Some(first), Some(last)) = (columns().find(is_feature), columns().rfind(is_feature)) else {
         return false;
     };
     let is_metadata = |&column: &usize| {
         let heading = grid.heading(column);
         !(first..=last).contains(&column)
-            && plan.uses[column] != Use::Skip
+            && plan.uses[column] != ColumnUse::Skip
             && !headings::describes_features(heading)
             && !headings::is_broad_taxon(heading)
             && !headings::is_summary(heading)
     };
     let metadata: Vec<usize> = columns().filter(is_metadata).collect();
-    let is_announced =
-        grid.heading(0) == "index" || metadata.iter().any(|&column| plan.uses[column] == Use::Text);
-    if metadata.is_empty() || !is_announced {
+    let shows_metadata =
+        grid.heading(0) == "index" || metadata.iter().any(|&column| plan.uses[column] == ColumnUse::Text);
+    if metadata.is_empty() || !shows_metadata {
         return false;
     }
     let features = columns().filter(is_feature).count();
     if features < 3 || 10 * features < 9 * (last + 1 - first) {
         return false;
     }
-    metadata.iter().for_each(|&column| plan.uses[column] = Use::Text);
-    (plan.samples_in, plan.carries_metadata) = (Some(Axis::Rows), true);
+    metadata.iter().for_each(|&column| plan.uses[column] = ColumnUse::Text);
+    plan.samples_in = Some(Axis::Rows);
+    plan.carries_metadata = true;
     true
 }

@@ -1,18 +1,19 @@
-//! Finding the header below titles and comments.
+//! Finds a table's header below any titles and comments.
 
 use std::collections::VecDeque;
 
-use super::{Row, commonest, headings, numbers};
+use super::{GridRow, commonest, headings, numbers};
 
-/// Removes the header and all above it. Returns its cells, aligned with the rows below, and its line.
-pub fn take(head: &mut VecDeque<Row>) -> Option<(Vec<String>, u64)> {
-    // Excel's hint at the delimiter.
+/// Removes the header and every row above it. Returns the headings, aligned with the rows below, and their line
+/// number.
+pub fn take(head: &mut VecDeque<GridRow>) -> Option<(Vec<String>, u64)> {
+    // Excel accepts a first line such as `sep=;` as a hint at the delimiter. It is not part of the table.
     head.retain(|row| !(row.line == 1 && row.first().starts_with("sep=")));
-    let filled: Vec<usize> = head.iter().map(Row::filled).collect();
-    let usual = commonest(filled.iter().copied().filter(|&cells| cells > 1));
+    let filled: Vec<usize> = head.iter().map(GridRow::filled).collect();
+    let usual_width = commonest(filled.iter().copied().filter(|&cells| cells > 1));
     let is_wide = |index: usize| match filled[index] {
-        1 => usual == 2 && heads_two_columns(head, index),
-        cells => 2 * cells > usual,
+        1 => usual_width == 2 && heads_two_columns(head, index),
+        cells => 2 * cells > usual_width,
     };
     let mut candidates = (0..head.len()).filter(|&index| is_wide(index));
     let mut index = candidates.next()?;
@@ -36,12 +37,13 @@ pub fn take(head: &mut VecDeque<Row>) -> Option<(Vec<String>, u64)> {
 }
 
 /// A table whose taxonomy column has no heading is also one short, but at the other end.
-fn ends_in_unnamed_lineage(body: &VecDeque<Row>, header: &[String]) -> bool {
+fn ends_in_unnamed_lineage(body: &VecDeque<GridRow>, header: &[String]) -> bool {
     headings::is_feature_id(&header[0]) && body.iter().any(|row| row.text(header.len()).contains(';'))
 }
 
-/// Over two columns, one cell is a title unless no other header follows it.
-fn heads_two_columns(head: &VecDeque<Row>, index: usize) -> bool {
+/// Tells whether a row with one cell is the header of a table of two columns. It is a title if another header
+/// follows it.
+fn heads_two_columns(head: &VecDeque<GridRow>, index: usize) -> bool {
     if head[index].text(0).is_empty() {
         return true;
     }
@@ -52,14 +54,14 @@ fn heads_two_columns(head: &VecDeque<Row>, index: usize) -> bool {
     is_like_the_rest && !head[index].first().starts_with('#') && !headings::is_id(next.first())
 }
 
-/// Whether a wide row is a comment or a title block above the real header.
-fn is_preamble(head: &VecDeque<Row>, index: usize, next: usize) -> bool {
+/// Tells whether a wide row is a comment or a title block above the real header.
+fn is_preamble(head: &VecDeque<GridRow>, index: usize, next: usize) -> bool {
     let row = &head[index];
     let following = &head[next];
     if headings::is_id(row.first()) {
         return false;
     }
-    let has_numbers = |row: &Row| row.cells.iter().skip(1).any(numbers::looks_numeric);
+    let has_numbers = |row: &GridRow| row.cells.iter().skip(1).any(numbers::looks_numeric);
     let starts_table = headings::is_id(following.first())
         || (following.text(0).is_empty() && !row.text(0).is_empty())
         || (!has_numbers(following) && head.get(next + 1).is_some_and(has_numbers));

@@ -1,4 +1,4 @@
-//! What the usual headings mean.
+//! Recognises the headings that common pipelines give their rows and columns.
 
 use crate::study::{Rank, lineage};
 
@@ -6,7 +6,7 @@ use crate::study::{Rank, lineage};
 fn is_one_of(heading: &str, names: &[&str]) -> bool {
     let mut letters = [0; 32];
     let mut length = 0;
-    // Most IDs have a digit, and no name here does.
+    // No name in these lists has a digit and most IDs do, so this spares most of the comparisons.
     if heading.len() > letters.len() || heading.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;
     }
@@ -56,12 +56,13 @@ pub fn is_id(heading: &str) -> bool {
         || is_one_of(heading, &["id", "name", "index", "rownames", "rowname"])
 }
 
-/// A column that holds whole lineages.
+/// Recognises a column that holds whole lineages.
 pub fn is_lineage(heading: &str) -> bool {
     is_one_of(heading, &["taxonomy", "taxon", "taxa", "lineage", "consensuslineage", "classification", "tax"])
 }
 
-/// The rank that a column of names holds, by its name or as phyloseq's `Rank1` and QIIME's `Level 1`.
+/// Returns the rank that a column holds, from the rank's name or from a number as in phyloseq's `Rank1` and QIIME's
+/// `Level 1`.
 pub fn rank(heading: &str) -> Option<Rank> {
     if heading.len() > 16 {
         return None;
@@ -74,7 +75,7 @@ pub fn rank(heading: &str) -> Option<Rank> {
     }
 }
 
-/// A column that describes features and may hold numbers, but is no sample.
+/// Recognises a column that describes the features. It may hold numbers, but it is not a sample.
 pub fn describes_features(heading: &str) -> bool {
     const NAMES: [&str; 13] = [
         "ncbitaxid",
@@ -97,7 +98,7 @@ pub fn describes_features(heading: &str) -> bool {
         || is_one_of(heading, &NAMES)
 }
 
-/// A row or column that describes samples and may hold numbers, but is no feature.
+/// Recognises a row or column that describes the samples. It may hold numbers, but it is not a feature.
 pub fn describes_samples(heading: &str) -> bool {
     const NAMES: [&str; 25] = [
         "class",
@@ -129,7 +130,7 @@ pub fn describes_samples(heading: &str) -> bool {
     heading.starts_with("#CLASS") || is_one_of(heading, &NAMES)
 }
 
-/// A row or column worked out from the others.
+/// Recognises a total or a mean, which would count the same reads twice if it were analysed.
 pub fn is_summary(heading: &str) -> bool {
     const NAMES: [&str; 20] = [
         "total",
@@ -156,12 +157,12 @@ pub fn is_summary(heading: &str) -> bool {
     is_one_of(heading, &NAMES)
 }
 
-/// No heading, or the one that R, readr or pandas makes up for it.
+/// Recognises an empty heading, or one that R, readr or pandas makes up in its place.
 pub fn is_unnamed(heading: &str) -> bool {
     matches!(heading, "" | "X" | "...1" | "Unnamed: 0" | "#" | "No" | "No." | "Nr")
 }
 
-/// A lineage, a sequence, its hash, or an ID such as `OTU7`.
+/// Tells whether an ID looks like a feature's: a lineage, a sequence, a sequence's hash, or a name such as `OTU7`.
 pub fn names_feature(id: &str) -> bool {
     let start: String = id.chars().take(6).flat_map(char::to_lowercase).collect();
     let is_sequence_or_hash =
@@ -174,7 +175,7 @@ pub fn names_feature(id: &str) -> bool {
             .any(|stem| start.starts_with(stem))
 }
 
-/// A feature whose name is one plain word.
+/// Recognises features whose name is one plain word, which would otherwise pass for a metadata heading.
 pub fn is_broad_taxon(heading: &str) -> bool {
     const NAMES: [&str; 14] = [
         "root",

@@ -1,4 +1,5 @@
-//! Rows of cells under a header, from text or a worksheet, before their role is known.
+//! Rows of cells under a header, as read from text or a worksheet. It is not yet known whether they are a feature
+//! table, metadata or taxonomy.
 
 mod dialects;
 mod header;
@@ -15,7 +16,7 @@ use std::rc::Rc;
 use csv::ByteRecord;
 use foldhash::HashMap;
 
-pub use self::plan::Profile;
+pub use self::plan::TableLikeness;
 pub use self::text_table::TextTable;
 use super::limits::Allowance;
 use super::{DecimalMark, ReadError, limits};
@@ -26,17 +27,18 @@ pub use crate::study::numbers;
 const HEAD_CELLS: usize = 20_000;
 const HEAD_ROWS: Range<usize> = 12..400;
 
-/// A cell of a sparse table with its delimiter, for comparing text with other formats.
+/// A cell of a sparse table takes about this many bytes as text, with its delimiter. It lets tables in different
+/// formats be compared by size.
 pub const BYTES_PER_CELL: u64 = 3;
 
 #[derive(Debug, Clone, Default)]
-pub struct Row {
+pub struct GridRow {
     pub line: u64,
     pub cells: ByteRecord,
 }
 
-impl Row {
-    /// A cell without the spaces around it; empty past the end of the row.
+impl GridRow {
+    /// Returns a cell without the spaces around it. Past the end of the row, the cell is empty.
     pub fn text(&self, column: usize) -> &str {
         let is_space =
             |letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}');
@@ -47,16 +49,17 @@ impl Row {
         unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text)
     }
 
-    /// The number of cells up to the last that holds something.
+    /// Counts the cells up to the last one that is not empty.
     pub fn span(&self) -> usize {
         (0..self.cells.len()).rfind(|&column| !self.text(column).is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// Counts the cells that are not empty.
     pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.trim_ascii().is_empty()).count()
     }
 
-    /// The first cell that holds something.
+    /// Returns the first cell that is not empty.
     pub fn first(&self) -> &str {
         (0..self.cells.len())
             .map(|column| self.text(column))
@@ -69,8 +72,8 @@ impl Row {
     }
 }
 
-/// A row of a feature table: a run of numbers, with other cells before and after it.
-pub struct Layout {
+/// The shape of a feature table's rows: a run of numbers, with so many other cells before and after it.
+pub struct RowLayout {
     pub before: usize,
     /// For each cell of the run, its column in the matrix if it has one.
     pub columns: Vec<Option<u32>>,
@@ -78,42 +81,43 @@ pub struct Layout {
     pub mark: DecimalMark,
 }
 
-pub trait Rows {
+/// A source of rows, which is either delimited text or a worksheet.
+pub trait RowReader {
     /// Fills `row` with the next one, or returns false at the end.
-    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError>;
+    fn read(&mut self, row: &mut GridRow) -> Result<bool, ReadError>;
 
-    /// Tells what the rows to come should hold.
-    fn expect(&mut self, _layout: Layout) {}
+    /// Announces the shape of the coming rows, so that a reader can parse them ahead.
+    fn expect(&mut self, _layout: RowLayout) {}
 
-    /// A short cut for a row of bare numbers in the expected layout. They are pushed to `values`, and `row` has
-    /// the other cells. Returns false, reading nothing, for any other row.
-    fn read_plain(&mut self, _values: &mut Sparse, _row: &mut Row) -> Result<bool, ReadError> {
+    /// Reads the next row quickly if it has bare numbers in the expected layout. The numbers are pushed to
+    /// `values`, and `row` gets the other cells. For any other row it reads nothing and returns false.
+    fn read_plain(&mut self, _values: &mut Sparse, _row: &mut GridRow) -> Result<bool, ReadError> {
         Ok(false)
     }
 }
 
-pub struct Grid {
+pub struct CellGrid {
     pub header: Vec<String>,
     pub header_line: u64,
     /// The first rows under the header, on which every guess rests.
-    pub head: VecDeque<Row>,
-    rest: Box<dyn Rows>,
-    /// Roughly, as text.
+    pub head: VecDeque<GridRow>,
+    rest: Box<dyn RowReader>,
+    /// The approximate size of the whole grid as text.
     pub bytes: u64,
     comma_delimited: bool,
     allowance: Rc<Allowance>,
 }
 
-impl Grid {
+impl CellGrid {
     pub fn new(
-        mut rest: Box<dyn Rows>,
+        mut rest: Box<dyn RowReader>,
         bytes: u64,
         comma_delimited: bool,
         allowance: Rc<Allowance>,
     ) -> Result<Self, ReadError> {
         let mut head = VecDeque::new();
         let mut head_cells = 0;
-        let mut row = Row::default();
+        let mut row = GridRow::default();
         while (head.len() < HEAD_ROWS.start || head_cells < HEAD_CELLS) && head.len() < HEAD_ROWS.end {
             if !read_filled(&mut *rest, &mut row)? {
                 break;
@@ -130,14 +134,14 @@ impl Grid {
         Ok(Self { header, header_line, head, rest, bytes, comma_delimited, allowance })
     }
 
-    /// The next row that is not blank.
-    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+    /// Reads the next row that is not blank, or returns false at the end.
+    fn read(&mut self, row: &mut GridRow) -> Result<bool, ReadError> {
         let Some(next) = self.head.pop_front() else { return read_filled(&mut *self.rest, row) };
         *row = next;
         Ok(true)
     }
 
-    /// About how many cells are not zero, if the rest is like the head.
+    /// Estimates how many cells are not zero, on the assumption that the rest of the grid is like its first rows.
     fn likely_values(&self) -> u64 {
         let cells = self.head.iter().flat_map(|row| &row.cells);
         let is_zero = |cell: &[u8]| cell.iter().all(|byte| matches!(byte, b'0' | b'.' | b','));
@@ -147,12 +151,17 @@ impl Grid {
         self.bytes * values / bytes
     }
 
+    /// Counts the columns. The last may have no heading, so the usual row can be wider than the header.
+    fn width(&self) -> usize {
+        self.header.len().max(commonest(self.head.iter().map(GridRow::span)))
+    }
+
     fn heading(&self, column: usize) -> &str {
         self.header.get(column).map_or("", String::as_str)
     }
 }
 
-fn read_filled(rows: &mut dyn Rows, row: &mut Row) -> Result<bool, ReadError> {
+fn read_filled(rows: &mut dyn RowReader, row: &mut GridRow) -> Result<bool, ReadError> {
     while rows.read(row)? {
         if row.span() > 0 {
             return Ok(true);
@@ -161,14 +170,14 @@ fn read_filled(rows: &mut dyn Rows, row: &mut Row) -> Result<bool, ReadError> {
     Ok(false)
 }
 
-/// The most frequent value, the largest of those tied, or 0 of none.
+/// Returns the most frequent value, or 0 if there are none. A tie goes to the larger value.
 pub fn commonest(values: impl Iterator<Item = usize>) -> usize {
     let mut copies: HashMap<usize, usize> = HashMap::default();
     values.for_each(|value| *copies.entry(value).or_default() += 1);
     copies.into_iter().max_by_key(|&(value, copies)| (copies, value)).map_or(0, |(value, _)| value)
 }
 
-/// Whether the cells are 0, 1, 2… or 1, 2, 3…
+/// Tells whether the cells count up from 0 or from 1, as row numbers do.
 fn counts_up<T: AsRef<str>>(cells: impl Iterator<Item = T> + Clone) -> bool {
     (0..=1).any(|start| {
         cells.clone().zip(start..).all(|(cell, number)| cell.as_ref().parse() == Ok::<u64, _>(number))

@@ -1,9 +1,10 @@
-//! Files that look like a feature table and are none. Read as one, they would give nonsense.
+//! Refuses reports that look like a feature table but are not one. Read as a table, they would give nonsense.
 
-use super::Row;
+use super::GridRow;
 use crate::formats::ReadError;
 
-/// The first cells of a line that marks the file, `*` for any and `$` for the line's end; and what it is.
+/// Each entry has the first cells of a line that identifies a report, and the advice to give. `*` stands for any
+/// cell, and `$` for the end of the line.
 const REPORTS: [(&[&str], &str); 9] = [
     (&["#clade_name", "*", "relative_abundance"], METAPHLAN),
     (&["#SampleID", "Metaphlan2_Analysis", "$"], METAPHLAN),
@@ -31,7 +32,7 @@ const KRAKEN: &str =
 
 /// # Errors
 /// Fails, with advice, if the row marks such a file.
-pub fn refuse(row: &Row) -> Result<(), ReadError> {
+pub fn refuse(row: &GridRow) -> Result<(), ReadError> {
     // R may put an unnamed column first.
     let first = usize::from(row.text(0).is_empty());
     let fits = |(column, &mark): (usize, &&str)| match mark {

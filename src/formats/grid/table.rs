@@ -1,17 +1,18 @@
-//! Streaming a grid into a sparse matrix.
+//! Streams a grid's rows into a sparse matrix, so that the text is never held whole.
 
 use foldhash::HashSet;
 
-use super::plan::{Plan, Use};
-use super::{Grid, Layout, Row, headings, numbers};
+use super::plan::{ColumnUse, TablePlan};
+use super::{CellGrid, GridRow, RowLayout, headings, numbers};
 use crate::formats::error::Place;
 use crate::formats::matrix::{Annotation, Matrix, Side};
 use crate::formats::{Axis, DecimalMark, ReadError, limits};
 use crate::study::{Note, Sparse};
 
+/// Room is reserved for at most this many values, in case the first rows give a wild estimate.
 const MOST_RESERVED: u64 = 25_000_000;
 
-impl Grid {
+impl CellGrid {
     /// # Errors
     /// Fails at the first cell that is not a number and the first row of the wrong length.
     pub fn into_matrix(
@@ -20,11 +21,11 @@ impl Grid {
         mark: Option<DecimalMark>,
     ) -> Result<Matrix, ReadError> {
         let plan = self.plan(id_column)?;
-        let of_use = |wanted: Use| -> Vec<usize> {
+        let of_use = |wanted: ColumnUse| -> Vec<usize> {
             (0..plan.uses.len()).filter(|&column| plan.uses[column] == wanted).collect()
         };
-        let number_columns = of_use(Use::Numbers);
-        let mut text_columns = of_use(Use::Text);
+        let number_columns = of_use(ColumnUse::Numbers);
+        let mut text_columns = of_use(ColumnUse::Text);
         if number_columns.is_empty() {
             return Err(ReadError::NoNumbers);
         }
@@ -39,30 +40,32 @@ impl Grid {
         let mut rows = Side { annotations: text_columns.iter().map(annotation).collect(), ..Side::default() };
 
         let mut values = Sparse::new(number_columns.len());
-        // Growing would copy them, and touch twice the memory.
+        // The room is reserved at once, because a growing vector copies its values and briefly needs twice the
+        // memory.
         values.try_reserve((self.likely_values() / 4 * 5).min(MOST_RESERVED) as usize);
-        let mut row = Row::default();
+        let mut row = GridRow::default();
         let mut notes = Vec::new();
         let mut footnote: Option<ReadError> = None;
-        let mut other_rows = 0;
+        let mut skipped_rows = 0;
         let run = number_columns[0]..number_columns[number_columns.len() - 1] + 1;
-        if !plan.uses[run.clone()].contains(&Use::Text) {
+        if !plan.uses[run.clone()].contains(&ColumnUse::Text) {
             let column = |cell| number_columns.binary_search(&cell).ok().map(|column| column as u32);
             let before = run.start;
             let after = plan.uses.len() - run.end;
-            self.rest.expect(Layout { before, columns: run.clone().map(column).collect(), after, mark });
+            self.rest.expect(RowLayout { before, columns: run.clone().map(column).collect(), after, mark });
         }
         loop {
             let is_plain = self.head.is_empty() && self.rest.read_plain(&mut values, &mut row)?;
             if !is_plain && !self.read(&mut row)? {
                 break;
             }
+            // A plain row holds only the cells around its numbers, so the later columns have moved to the left.
             let text = |column: usize| {
                 row.text(if is_plain && column >= run.end { column - run.len() } else { column })
             };
             let id = text(plan.id_column);
             if plan.only_rows.as_ref().is_some_and(|(column, wanted)| text(*column) != wanted) {
-                other_rows += 1;
+                skipped_rows += 1;
                 values.drop_open_row();
                 continue;
             }
@@ -99,7 +102,7 @@ impl Grid {
             limits::ROWS.check(rows.ids.len())?;
             self.allowance.values.add(values.cells(values.height() - 1).len() as u64)?;
         }
-        if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| other_rows > 0) {
+        if let Some((column, text)) = plan.only_rows.as_ref().filter(|_| skipped_rows > 0) {
             notes.push(Note::warning(format!(
                 "Read only the rows whose {} is {text}. To use another, save its rows alone.",
                 self.heading(*column)
@@ -126,14 +129,15 @@ impl Grid {
         })
     }
 
-    fn place(&self, row: &Row, column: usize) -> Place {
+    fn place(&self, row: &GridRow, column: usize) -> Place {
         Place { line: row.line, column: column + 1, heading: self.heading(column).to_owned() }
     }
 
-    /// The user's choice settles only what the cells leave open, since it may have been made for the metadata.
+    /// Finds the decimal mark from the cells. The user's choice counts only if they are ambiguous, since it may
+    /// have been made for the metadata.
     fn decimal_mark(
         &self,
-        plan: &Plan,
+        plan: &TablePlan,
         columns: &[usize],
         chosen: Option<DecimalMark>,
     ) -> Result<DecimalMark, ReadError> {
@@ -146,10 +150,11 @@ impl Grid {
         })
     }
 
-    /// The IDs of the columns and the rows that describe them. In LEfSe's layout the header is such
-    /// a row, and the IDs are further down or absent.
-    fn take_column_side(&mut self, plan: &Plan, columns: &[usize]) -> Result<Side, ReadError> {
-        let text_rows: Vec<Row> = self.head.drain(..plan.text_rows).filter(|row| row.filled() > 1).collect();
+    /// Takes the columns' IDs and the rows that describe the columns. In LEfSe's layout the header holds class
+    /// labels, and the IDs are in a later row or absent.
+    fn take_column_side(&mut self, plan: &TablePlan, columns: &[usize]) -> Result<Side, ReadError> {
+        let text_rows: Vec<GridRow> =
+            self.head.drain(..plan.text_rows).filter(|row| row.filled() > 1).collect();
         let mut annotations: Vec<Annotation> =
             text_rows.iter().map(|row| annotation_in(row, plan.id_column, columns)).collect();
         let name = self.heading(plan.id_column).to_owned();
@@ -162,7 +167,7 @@ impl Grid {
         if holds_labels {
             let is_unique = |annotation: &Annotation| distinct(&annotation.cells) == columns.len();
             let named = annotations.iter().position(|annotation| headings::is_id(&annotation.name));
-            let own_ids = match named
+            let sample_ids = match named
                 .or_else(|| annotations.iter().position(is_unique))
                 .filter(|&row| is_unique(&annotations[row]))
             {
@@ -172,7 +177,7 @@ impl Grid {
                     .collect(),
             };
             let name = if name.is_empty() { "class".to_owned() } else { name };
-            annotations.insert(0, Annotation { name, cells: std::mem::replace(&mut ids, own_ids) });
+            annotations.insert(0, Annotation { name, cells: std::mem::replace(&mut ids, sample_ids) });
         }
         // MetaPhlAn 2 repeats one word under every sample.
         annotations.retain(|annotation| distinct(&annotation.cells) > 1);
@@ -184,15 +189,15 @@ impl Grid {
 
     fn read_numbers(
         &self,
-        row: &Row,
-        plan: &Plan,
+        row: &GridRow,
+        plan: &TablePlan,
         mark: DecimalMark,
         values: &mut Sparse,
     ) -> Result<(), ReadError> {
         let found = row.cells.len();
         let expected = plan.uses.len();
         if found != expected
-            && (row.span() > expected || plan.uses[found.min(expected)..].contains(&Use::Numbers))
+            && (row.span() > expected || plan.uses[found.min(expected)..].contains(&ColumnUse::Numbers))
         {
             return Err(ReadError::Ragged {
                 line: row.line,
@@ -202,7 +207,7 @@ impl Grid {
         }
         let mut index = 0;
         for (column, (cell, column_use)) in row.cells.iter().zip(&plan.uses).enumerate() {
-            if *column_use == Use::Numbers {
+            if *column_use == ColumnUse::Numbers {
                 if cell != b"0" {
                     values.push(
                         index,
@@ -217,14 +222,14 @@ impl Grid {
     }
 
     #[cold]
-    fn not_a_number(&self, row: &Row, column: usize) -> ReadError {
+    fn not_a_number(&self, row: &GridRow, column: usize) -> ReadError {
         let place = self.place(row, column);
         let found = row.text(column).to_owned();
         if found.is_empty() { ReadError::EmptyCell { place } } else { ReadError::NotANumber { place, found } }
     }
 }
 
-fn annotation_in(row: &Row, id_column: usize, columns: &[usize]) -> Annotation {
+fn annotation_in(row: &GridRow, id_column: usize, columns: &[usize]) -> Annotation {
     let name = row.text(id_column);
     let name = name.strip_prefix("#CLASS").map_or(name, |rest| {
         Some(rest.trim_start_matches(':')).filter(|rest| !rest.is_empty()).unwrap_or("class")

@@ -1,6 +1,6 @@
-//! A grid held whole as text: metadata or taxonomy.
+//! Holds a whole grid as text, which is how metadata and taxonomy are read.
 
-use super::{Grid, Row, headings};
+use super::{CellGrid, GridRow, headings};
 use crate::formats::ReadError;
 use crate::formats::decoded::undecoded;
 use crate::formats::matrix::Annotation;
@@ -10,25 +10,24 @@ use crate::text::some_of;
 #[derive(Debug, Clone, Default)]
 pub struct TextTable {
     pub columns: Vec<Annotation>,
-    /// The line of each row, or its column once transposed.
+    /// The file's line number for each row, for use in messages. After transposing, these are column numbers.
     pub places: Vec<u64>,
     pub header_place: u64,
     pub notes: Vec<Note>,
 }
 
-impl Grid {
+impl CellGrid {
     /// # Errors
     /// Fails on a row with more cells than the header.
     pub fn into_text_table(mut self) -> Result<TextTable, ReadError> {
-        // A last column may have no heading, if the header has a place for it.
-        let width = self.header.len().max(super::commonest(self.head.iter().map(Row::span)));
+        let width = self.width();
         let column = |column: usize| Annotation { name: self.heading(column).to_owned(), cells: Vec::new() };
         let mut table = TextTable {
             columns: (0..width).map(column).collect(),
             header_place: self.header_line,
             ..TextTable::default()
         };
-        let mut row = Row::default();
+        let mut row = GridRow::default();
         let mut short_lines = Vec::new();
         while self.read(&mut row)? {
             let first = row.first();
@@ -92,7 +91,7 @@ impl TextTable {
         self.places.insert(0, self.header_place);
     }
 
-    /// Whether a column only counts the rows, as R and pandas add.
+    /// Tells whether a column holds only the row numbers that R and pandas add.
     pub fn numbers_the_rows(&self, column: usize) -> bool {
         let Annotation { name, cells } = &self.columns[column];
         headings::is_unnamed(name) && super::counts_up(cells.iter())

@@ -1,4 +1,4 @@
-//! Efficiencies, how well they fit the mock communities, and what they do to the results.
+//! Shows the taxa's efficiencies, how well they fit the mock communities, and what calibration does to the results.
 
 use super::{Exhibit, effect_against_effect};
 use crate::analysis::Calls;
@@ -72,6 +72,8 @@ pub fn efficiencies(study: &Study, bias: &Bias, confidence: f64, seed: u32) -> E
     exhibit
 }
 
+/// Adds the check of the calibration. Each mock is corrected by the other mocks only, or the fit would flatter
+/// itself.
 fn add_fit(exhibit: &mut Exhibit, study: &Study, calibration: &Calibration, name: &dyn Fn(usize) -> String) {
     let mocks = &calibration.mocks;
     let observed: Vec<Vec<f64>> = mocks.iter().map(|mock| mock.observed.clone()).collect();
@@ -119,7 +121,8 @@ fn add_fit(exhibit: &mut Exhibit, study: &Study, calibration: &Calibration, name
     exhibit.notes.insert(0, Note::info(summary));
 }
 
-/// The calls are those without calibration and those with it, both by `method`. `chosen` is the analysis's own method.
+/// Compares the markers without calibration (first in `calls`) and with it (second), both found by `method`.
+/// `chosen` names the analysis's own method, which differs if that one cannot use calibrated values.
 pub fn before_and_after(calls: &Calls, method: &str, chosen: &str) -> Exhibit {
     let mut exhibit = Exhibit::new(format!(
         "{} before calibration and {} after; {} in both.",

@@ -1,4 +1,4 @@
-//! The markers of several contrasts, side by side.
+//! Shows the markers of several contrasts side by side.
 
 use super::Exhibit;
 use crate::analysis::{Analysis, CalledFeature, Calls, Report};
@@ -16,12 +16,13 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
         calls.add(report.features(), &report.findings, report.findings.rule);
         labels.push(format!("{}\nvs {}", report.prepared.contrast.test, report.prepared.contrast.reference));
     }
-    let is_among_ranks = calls.ranks().len() > 1;
+    let has_several_ranks = calls.ranks().len() > 1;
     let contrasts = 0..labels.len();
-    let called = |feature: &CalledFeature| {
+    let times_called = |feature: &CalledFeature| {
         contrasts.clone().filter(|&contrast| feature.direction(contrast).is_some()).count()
     };
-    let size = |feature: &CalledFeature| {
+    // An effect can be infinite, so each is capped before the sum that orders the rows.
+    let summed_effect = |feature: &CalledFeature| {
         contrasts
             .clone()
             .filter_map(|contrast| feature.call(contrast))
@@ -29,23 +30,26 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
             .sum::<f64>()
     };
     let mut markers: Vec<&CalledFeature> =
-        calls.features.values().filter(|feature| called(feature) > 0).collect();
-    let everywhere = markers.iter().filter(|feature| called(feature) == contrasts.len()).count();
+        calls.features.values().filter(|feature| times_called(feature) > 0).collect();
+    let everywhere = markers.iter().filter(|feature| times_called(feature) == contrasts.len()).count();
     let mut exhibit = Exhibit::new(format!(
         "{} in at least one of the {} contrasts, {everywhere} in all.",
         counted(markers.len(), "marker"),
         contrasts.len()
     ));
-    markers.sort_by(|a, b| called(b).cmp(&called(a)).then(size(b).abs().total_cmp(&size(a).abs())));
+    // The markers found in the most contrasts are kept, and are then shown in order of their effect.
+    markers.sort_by(|a, b| {
+        times_called(b).cmp(&times_called(a)).then(summed_effect(b).abs().total_cmp(&summed_effect(a).abs()))
+    });
     markers.truncate(MOST_ROWS);
-    markers.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    markers.sort_by(|a, b| summed_effect(b).total_cmp(&summed_effect(a)));
 
     let tile = |feature: &CalledFeature, contrast: usize| {
         let value = feature.call(contrast).map_or(f64::NAN, |call| call.effect);
         let text = if value.is_nan() { "not tested".to_owned() } else { significant(value, 2) };
         let tip = format!(
             "{}\n{}: {text}",
-            feature.feature.label(is_among_ranks),
+            feature.feature.label(has_several_ranks),
             labels[contrast].replace('\n', " ")
         );
         Tile { value, text, marked: feature.direction(contrast).is_some(), tip }
@@ -58,7 +62,7 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
             .iter()
             .map(|feature| {
                 (
-                    feature.feature.label(is_among_ranks),
+                    feature.feature.label(has_several_ranks),
                     contrasts.clone().map(|contrast| tile(feature, contrast)).collect(),
                 )
             })

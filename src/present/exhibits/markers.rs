@@ -1,11 +1,11 @@
-//! Planted markers: the paper's Tables 2 to 4, and power on the user's own data.
+//! Shows how well planted markers are found: in the HLE-CI paper's Tables 2 to 4, and in the user's own data.
 
 use super::curves::{self, Curve, MEAN, QUARTILES, size_ruler};
 use super::{Exhibit, null};
 use crate::cells;
 use crate::present::plot::{Figure, Ink, Row, Rows};
 use crate::present::tables::{Cell, Sheet};
-use crate::simulate::rules::{Rule, Tally, scores};
+use crate::simulate::rules::{FindingCounts, FindingRule, scores};
 use crate::simulate::{Markers, Power, Simulation, published};
 use crate::stats::score::{
     F1, FDR, Measure, PRECISION, RECALL, Score, mean_and_error, median_error, quartiles,
@@ -19,48 +19,48 @@ const POWER: Measure = ("power", "Power", RECALL.2);
 /// Every rule's scores at every size.
 struct ScoresByRule<'a> {
     sizes: &'a [usize],
-    rules: Vec<(Rule, Vec<Vec<Score>>)>,
+    rules: Vec<(FindingRule, Vec<Vec<Score>>)>,
 }
 
 impl<'a> ScoresByRule<'a> {
-    fn new(sizes: &'a [usize], done: &[Option<Tally>], markers: usize) -> Self {
+    fn new(sizes: &'a [usize], done: &[Option<FindingCounts>], markers: usize) -> Self {
         let of_rule = |rule| {
             (rule, (0..sizes.len()).map(|size| scores(done, rule, [size, sizes.len()], markers)).collect())
         };
-        Self { sizes, rules: Rule::all().into_iter().map(of_rule).collect() }
+        Self { sizes, rules: FindingRule::all().into_iter().map(of_rule).collect() }
     }
 
-    fn chief(&self) -> Vec<Curve> {
-        let own = |wanted: &Rule| self.rules.iter().find(|(rule, _)| rule == wanted);
-        Rule::CHIEF
+    fn charted_curves(&self) -> Vec<Curve> {
+        let find_rule = |wanted: &FindingRule| self.rules.iter().find(|(rule, _)| rule == wanted);
+        FindingRule::CHARTED
             .iter()
-            .filter_map(own)
+            .filter_map(find_rule)
             .map(|(rule, scores)| Curve { label: rule.label(), scores: scores.clone() })
             .collect()
     }
 
-    fn cells(&self) -> impl Iterator<Item = (Rule, usize, &[Score])> {
+    fn by_rule_and_size(&self) -> impl Iterator<Item = (FindingRule, usize, &[Score])> {
         self.rules.iter().flat_map(|(rule, scores)| {
             self.sizes.iter().zip(scores).map(|(&size, scores)| (*rule, size, &scores[..]))
         })
     }
 
-    fn at_last_size(&self) -> impl Iterator<Item = (Rule, usize, &[Score])> {
-        self.cells()
+    fn at_last_size(&self) -> impl Iterator<Item = (FindingRule, usize, &[Score])> {
+        self.by_rule_and_size()
             .skip(self.sizes.len() - 1)
             .step_by(self.sizes.len())
             .filter(|(.., scores)| !scores.is_empty())
     }
 }
 
-pub fn simulation(simulation: &Simulation, done: &[Option<Tally>]) -> Exhibit {
+pub fn simulation(simulation: &Simulation, done: &[Option<FindingCounts>]) -> Exhibit {
     match simulation.markers {
         Some(markers) => with_markers(simulation, markers, done),
         None => null::exhibit(simulation, done),
     }
 }
 
-fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>]) -> Exhibit {
+fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<FindingCounts>]) -> Exhibit {
     let results = ScoresByRule::new(&simulation.sizes, done, markers.count);
     let is_published = !markers.whole_counts && (markers.count, simulation.features) == (10, 1000);
     let paper = |rule, size| published::f1(markers.shift, rule, size).filter(|_| is_published);
@@ -76,12 +76,12 @@ fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>
         percent(f1, 3),
         best.label()
     ));
-    // The paper rounds to one decimal.
-    let is_within = |(rule, size, scores): (Rule, usize, &[Score])| {
+    // The paper rounds to one decimal, so its quartiles are widened by half of that.
+    let is_within = |(rule, size, scores): (FindingRule, usize, &[Score])| {
         paper(rule, size)
             .map(|[_, low, high]| (low - 0.05..=high + 0.05).contains(&(100.0 * quartiles(scores, F1)[0])))
     };
-    let compared: Vec<bool> = results.cells().filter_map(is_within).collect();
+    let compared: Vec<bool> = results.by_rule_and_size().filter_map(is_within).collect();
     if !compared.is_empty() {
         let within = compared.iter().filter(|&&is_within| is_within).count();
         exhibit.notes.push(Note::info(format!(
@@ -92,15 +92,15 @@ fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>
     if !markers.whole_counts {
         exhibit.notes.push(Note::warning("A constant that is not a whole number breaks ties in the markers only, which favours the HLE-CI. Try whole counts too."));
     }
-    let chief = results.chief();
+    let charted_curves = results.charted_curves();
     for measure in MEASURES {
         exhibit.add_figure(
             measure.0,
             measure.1,
-            curves::chart(&chief, size_ruler("Samples a group", results.sizes), measure, QUARTILES),
+            curves::chart(&charted_curves, size_ruler("Samples a group", results.sizes), measure, QUARTILES),
         );
     }
-    let row = |(rule, size, [median, low, high]): (Rule, usize, [f64; 3])| Row {
+    let row = |(rule, size, [median, low, high]): (FindingRule, usize, [f64; 3])| Row {
         label: rule.label(),
         values: [low, median, high].map(|value| 100.0 * value),
         other: paper(rule, size).map(|[median, ..]| median),
@@ -108,7 +108,7 @@ fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>
         aside: significant(100.0 * median, 3),
         feature: None,
     };
-    let every = Rows {
+    let all_rules = Rows {
         rows: ranked.into_iter().map(row).collect(),
         title: "F1, percent".into(),
         caption: format!(
@@ -118,15 +118,15 @@ fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>
         description: format!("Every rule's F1 with {size} a group. {}", exhibit.lead),
         ..Rows::default()
     };
-    exhibit.add_figure("rules", format!("Every rule, with {size} a group"), Figure::Rows(every));
-    let row = |(rule, size, scores): (Rule, usize, &[Score])| {
-        let theirs = paper(rule, size).unwrap_or([f64::NAN; 3]).map(Cell::Number).into();
-        let own = cells![size, 100.0 * median_error(scores, F1)];
+    exhibit.add_figure("rules", format!("Every rule, with {size} a group"), Figure::Rows(all_rules));
+    let row = |(rule, size, scores): (FindingRule, usize, &[Score])| {
+        let paper_cells = paper(rule, size).unwrap_or([f64::NAN; 3]).map(Cell::Number).into();
+        let size_and_error = cells![size, 100.0 * median_error(scores, F1)];
         [
             cells![rule.id(), rule.alpha()],
             curves::cells(scores, &[F1]),
-            own,
-            theirs,
+            size_and_error,
+            paper_cells,
             curves::cells(scores, &MEASURES[1..]),
         ]
         .concat()
@@ -136,14 +136,18 @@ fn with_markers(simulation: &Simulation, markers: Markers, done: &[Option<Tally>
         .chain(curves::columns(&[F1]))
         .chain(named(&["n", "f1_error", "paper_median", "paper_q1", "paper_q3"]))
         .chain(curves::columns(&MEASURES[1..]));
-    exhibit.add_sheet("markers", "Scores, in percent", Sheet::new(columns, results.cells().map(row)));
+    exhibit.add_sheet(
+        "markers",
+        "Scores, in percent",
+        Sheet::new(columns, results.by_rule_and_size().map(row)),
+    );
     exhibit
 }
 
-pub fn power(power: &Power, done: &[Option<Tally>]) -> Exhibit {
+pub fn power(power: &Power, done: &[Option<FindingCounts>]) -> Exhibit {
     let planting = &power.planting;
     let results = ScoresByRule::new(&planting.sizes, done, planting.markers);
-    let means = |(rule, size, scores): (Rule, usize, &[Score])| {
+    let means = |(rule, size, scores): (FindingRule, usize, &[Score])| {
         (rule, size, [POWER, FDR].map(|measure| mean_and_error(scores, measure)[0]))
     };
     let all: Vec<_> = results.at_last_size().map(means).collect();
@@ -178,15 +182,15 @@ pub fn power(power: &Power, done: &[Option<Tally>]) -> Exhibit {
         power.rank.name(),
         if power.has_reads { "Each sample's reads are then drawn again." } else { "The table has no counts, so no reads are drawn again." }
     )));
-    let chief = results.chief();
+    let charted_curves = results.charted_curves();
     for measure in [POWER, FDR] {
         exhibit.add_figure(
             measure.0,
             measure.1,
-            curves::chart(&chief, size_ruler("Samples a group", results.sizes), measure, MEAN),
+            curves::chart(&charted_curves, size_ruler("Samples a group", results.sizes), measure, MEAN),
         );
     }
-    let row = |(rule, size, scores): (Rule, usize, &[Score])| {
+    let row = |(rule, size, scores): (FindingRule, usize, &[Score])| {
         let measured = [POWER, FDR, F1]
             .map(|measure| mean_and_error(scores, measure))
             .into_iter()
@@ -194,6 +198,6 @@ pub fn power(power: &Power, done: &[Option<Tally>]) -> Exhibit {
         [cells![rule.id(), rule.alpha(), size], measured.map(Cell::Number).collect()].concat()
     };
     let columns = ["rule", "alpha", "n", "power", "power_error", "fdr", "fdr_error", "f1", "f1_error"];
-    exhibit.add_sheet("power", "Means, in percent", Sheet::new(columns, results.cells().map(row)));
+    exhibit.add_sheet("power", "Means, in percent", Sheet::new(columns, results.by_rule_and_size().map(row)));
     exhibit
 }

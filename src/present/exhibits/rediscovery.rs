@@ -1,4 +1,4 @@
-//! Each method's markers, sought again in subsets.
+//! Shows how often each method finds its own markers again in subsets of the samples.
 
 use super::Exhibit;
 use super::curves::{self, Curve};
@@ -13,7 +13,7 @@ const MEASURES: [Measure; 3] = [PRECISION, RECALL, F1];
 
 pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -> Exhibit {
     let subsets = &rediscovery.subsets;
-    let Some(whole) = &done[0] else { return Exhibit::new("Finding the markers of the whole study.") };
+    let Some(whole_study) = &done[0] else { return Exhibit::new("Finding the markers of the whole study.") };
     let curve = |(contender, markers): (usize, &Vec<Marker>)| {
         let score = |found: &Vec<Marker>| Score {
             hits: found.iter().filter(|marker| marker.is_among(markers)).count() as f64,
@@ -24,14 +24,14 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -
             .map(|size| rediscovery.found(done, contender, size).map(score).collect());
         Curve { label: subsets.contenders[contender].label(&rediscovery.spec), scores: scores.collect() }
     };
-    let curves: Vec<Curve> = whole.iter().enumerate().map(curve).collect();
+    let curves: Vec<Curve> = whole_study.iter().enumerate().map(curve).collect();
     let middle = subsets.sizes.len() / 2;
     let mut exhibit = Exhibit::new(format!(
         "With {} a group, {} typically finds {} of its {} again.",
         subsets.sizes[middle],
         curves[0].label,
         percent(quartiles(&curves[0].scores[middle], RECALL)[0], 2),
-        counted(whole[0].len(), "marker")
+        counted(whole_study[0].len(), "marker")
     ));
     exhibit.notes.extend(rediscovery.refusals.iter().map(|refusal| Note::warning(refusal.to_string())));
     exhibit.notes.dedup();
@@ -58,10 +58,11 @@ pub fn exhibit(rediscovery: &Rediscovery, done: &[Option<MarkersByContender>]) -
             scores.push([cells![contender.id(), size], curves::cells(runs, &MEASURES)].concat());
         }
         let by_size = rediscovery.rates(done, index);
-        for feature in whole[index].iter().map(|marker| marker.feature) {
-            let own = by_size.iter().map(|(_, rates)| Cell::Number(rates[feature])).collect();
+        for feature in whole_study[index].iter().map(|marker| marker.feature) {
+            let rate_cells = by_size.iter().map(|(_, rates)| Cell::Number(rates[feature])).collect();
             rates.push(
-                [cells![contender.id(), &*rediscovery.features_of(contender)[feature].name], own].concat(),
+                [cells![contender.id(), &*rediscovery.features_of(contender)[feature].name], rate_cells]
+                    .concat(),
             );
         }
     }

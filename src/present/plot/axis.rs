@@ -13,6 +13,7 @@ pub const TITLE_SIZE: f64 = 12.0;
 /// The room under a plotting area for ticks, the two directions and a title.
 pub const EFFECT_AXIS_HEIGHT: f64 = 58.0;
 
+/// Maps the values from `low` to `high` onto the pixels from `from` to `to`.
 #[derive(Debug, Clone, Copy)]
 pub struct Axis {
     pub low: f64,
@@ -22,7 +23,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Any range is made finite and not empty, since plotters hangs on others.
+    /// Makes an axis. An empty or infinite range is replaced, because plotters would hang while looking for its
+    /// ticks.
     pub fn new(low: f64, high: f64, from: f64, to: f64) -> Self {
         let (low, high) =
             if low.is_finite() && high.is_finite() && low <= high { (low, high) } else { (0.0, 1.0) };
@@ -41,12 +43,12 @@ impl Axis {
         self.low <= value && value <= self.high
     }
 
-    /// The pixel of a value, held to the axis.
+    /// Returns the pixel of a value. A value beyond the axis is put at its end.
     pub fn at(&self, value: f64) -> f64 {
         self.from + (self.to - self.from) * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
-    /// Round values at least `spacing` pixels apart.
+    /// Chooses round values for ticks that are at least `spacing` pixels apart.
     pub fn ticks(&self, spacing: f64) -> Vec<f64> {
         let most = ((self.to - self.from).abs() / spacing).max(3.0) as usize;
         // plotters rounds ticks to fixed decimals, so it is given numbers near 1.
@@ -55,7 +57,7 @@ impl Axis {
         ticks.into_iter().map(|tick| if tick.abs() < 1e-9 { 0.0 } else { tick * unit }).collect()
     }
 
-    /// On an axis of log10 values: round values, each with its place.
+    /// Chooses ticks for an axis of log10 values. Each is given as its logarithm and its round value.
     pub fn log_ticks(&self, spacing: f64) -> Vec<(f64, f64)> {
         let span = self.high - self.low;
         let decade = (self.to - self.from).abs() / span;
@@ -72,12 +74,12 @@ impl Axis {
         values.map(|value| (value.log10(), value)).filter(|(place, _)| self.contains(*place)).collect()
     }
 
-    /// Round values with their labels.
+    /// Chooses round values for ticks, and gives each its label.
     pub fn labelled(&self, spacing: f64) -> Vec<(f64, String)> {
         self.ticks(spacing).into_iter().map(|tick| (tick, plain(tick))).collect()
     }
 
-    /// Vertical grid lines with their values under the area.
+    /// Draws vertical grid lines, with their labels under the area.
     pub fn draw_across(&self, pen: &Pen, area: Rect, ticks: &[(f64, String)]) {
         for &(tick, ref label) in ticks {
             let color = if label == "0" { pen.theme.neutral } else { pen.theme.grid };
@@ -91,7 +93,7 @@ impl Axis {
         pen.line(&[(area.left, area.bottom), (area.right, area.bottom)], pen.theme.neutral, 1.0);
     }
 
-    /// Horizontal grid lines with their labels left of the area.
+    /// Draws horizontal grid lines, with their labels to the left of the area.
     pub fn draw_upward(&self, pen: &Pen, area: Rect, ticks: &[(f64, String)]) {
         for (tick, label) in ticks {
             pen.line(&[(area.left, self.at(*tick)), (area.right, self.at(*tick))], pen.theme.grid, 1.0);
@@ -102,6 +104,11 @@ impl Axis {
             );
         }
     }
+}
+
+/// Returns the smallest and the largest of some values.
+pub(super) fn range_of(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
 }
 
 pub fn plain(tick: f64) -> String {
@@ -125,7 +132,7 @@ pub fn draw_ends(pen: &Pen, area: Rect, ends: &[String; 2]) {
     }
 }
 
-/// At the foot of the bounds, under the middle of the area if it fits there.
+/// Draws a title at the foot of the bounds, under the middle of the area if it fits there.
 pub fn draw_title(pen: &Pen, title: &str, area: Rect, bounds: Rect) {
     let title = text::fitted(title, TITLE_SIZE, bounds.width() - 8.0);
     let x = area.middle().0.min(bounds.right - 4.0 - text::width(&title, TITLE_SIZE) / 2.0);

@@ -16,10 +16,10 @@ const SINGLE_HEIGHT: f64 = 290.0;
 const CELL_HEIGHT: f64 = 236.0;
 const NARROWEST_CELL: f64 = 175.0;
 const GRID_TITLE_HEIGHT: f64 = 24.0;
-const ZERO_LANE: f64 = 22.0;
-const MOST_JOINED: usize = 600;
+const ZERO_LANE_HEIGHT: f64 = 22.0;
+const MOST_JOINED_PAIRS: usize = 600;
 
-/// One cell, or a grid of several.
+/// A figure of box plots. It has one cell, or a grid of cells with one for each feature.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Boxes {
@@ -93,11 +93,10 @@ impl ValueAxis {
         let has_lane = log && values.clone().any(|value| value == 0.0);
         let placed =
             values.filter(|&value| !log || value > 0.0).map(|value| if log { value.log10() } else { value });
-        let (low, high) = placed
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = axis::range_of(placed);
         let pad = if log { ((high - low) * 0.05).max(0.2) } else { (high - low) * 0.05 };
-        let bottom = area.bottom - if has_lane { ZERO_LANE } else { 0.0 };
-        let zero = has_lane.then_some(area.bottom - ZERO_LANE / 2.0);
+        let bottom = area.bottom - if has_lane { ZERO_LANE_HEIGHT } else { 0.0 };
+        let zero = has_lane.then_some(area.bottom - ZERO_LANE_HEIGHT / 2.0);
         Self { axis: Axis::new(low - pad, high + pad, bottom, area.top), log, zero }
     }
 
@@ -107,7 +106,7 @@ impl ValueAxis {
             .unwrap_or_else(|| self.axis.at(if self.log { value.log10() } else { value }))
     }
 
-    /// Each tick's position on the axis and its value.
+    /// Returns each tick's position on the axis, and its value.
     fn ticks(&self) -> Vec<(f64, f64)> {
         if self.log {
             self.axis.log_ticks(26.0)
@@ -122,7 +121,7 @@ impl Boxes {
         ((width / NARROWEST_CELL) as usize).clamp(2, self.cells.len().clamp(2, 4))
     }
 
-    /// Returns the plotting area.
+    /// Draws one cell's axis, points and boxes, and returns its plotting area.
     fn draw_cell(&self, BoxCell { title, summary, groups, .. }: &BoxCell, pen: &Pen, cell: Rect) -> Rect {
         let mut area = cell.inset(0.0, 42.0, 10.0, 38.0);
         let edges =
@@ -151,7 +150,7 @@ impl Boxes {
         );
         upward.axis.draw_upward(pen, area, &ticks);
         if let Some(y) = upward.zero {
-            pen.fill(Rect { top: area.bottom - ZERO_LANE + 2.0, ..area }, pen.theme.neutral.mix(0.14));
+            pen.fill(Rect { top: area.bottom - ZERO_LANE_HEIGHT + 2.0, ..area }, pen.theme.neutral.mix(0.14));
             pen.text("zero", (area.left - 6.0, y), Type { align: HPos::Right, ..small });
         }
         pen.line(&[(area.left, area.bottom), (area.right, area.bottom)], pen.theme.neutral, 1.0);
@@ -163,11 +162,11 @@ impl Boxes {
         let points: Vec<Vec<Point>> = groups
             .iter()
             .enumerate()
-            .map(|(index, group)| scatter(&group.values, &upward, centre(index), spread))
+            .map(|(index, group)| jitter(&group.values, &upward, centre(index), spread))
             .collect();
         if let (true, [first, second]) = (self.paired, &points[..]) {
             let color = pen.theme.neutral.mix((2.4 / (first.len() as f64).sqrt()).clamp(0.12, 0.7));
-            let pairs = first.iter().zip(second).step_by(first.len().div_ceil(MOST_JOINED).max(1));
+            let pairs = first.iter().zip(second).step_by(first.len().div_ceil(MOST_JOINED_PAIRS).max(1));
             pairs.for_each(|(&from, &to)| pen.line(&[from, to], color, 0.8));
         }
         for (index, (group, points)) in groups.iter().zip(&points).enumerate() {
@@ -185,8 +184,9 @@ impl Boxes {
     }
 }
 
-/// Steps of the golden ratio keep neighbours in value far apart across the box.
-fn scatter(values: &[f64], upward: &ValueAxis, x: f64, spread: f64) -> Vec<Point> {
+/// Spreads the points sideways. Steps of the golden ratio keep similar values far apart, and give the same picture
+/// every time.
+fn jitter(values: &[f64], upward: &ValueAxis, x: f64, spread: f64) -> Vec<Point> {
     let mut ascending: Vec<usize> = (0..values.len()).collect();
     ascending.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let mut points = vec![(0.0, 0.0); values.len()];
@@ -198,7 +198,7 @@ fn scatter(values: &[f64], upward: &ValueAxis, x: f64, spread: f64) -> Vec<Point
 }
 
 impl BoxGroup {
-    /// With the pseudo-quartiles of at least one value.
+    /// Makes a group and computes its pseudo-quartiles. There must be at least one value.
     pub fn new(name: &str, ink: Ink, values: &[f64]) -> Self {
         Self {
             name: name.to_owned(),
@@ -210,6 +210,7 @@ impl BoxGroup {
 
     fn draw_points(&self, pen: &Pen, points: &[Point]) {
         let (radius, opacity) = if points.len() <= 25 { (3.0, 0.7) } else { (2.0, 0.42) };
+        // In a large group, a point is skipped if another already covers its spot, which keeps the file small.
         let mut covered = HashSet::default();
         for &at in points {
             if points.len() < 1000 || covered.insert(((at.0 / 2.0) as u32, (at.1 / 2.0) as u32)) {

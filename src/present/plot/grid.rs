@@ -1,4 +1,4 @@
-//! A matrix of tiles, coloured from the reference group's hue through blank to the test group's.
+//! A heat map. Its tiles run from the reference group's colour through blank to the test group's.
 
 use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
@@ -18,9 +18,9 @@ pub struct Grid {
     pub rows: Vec<(String, Vec<Tile>)>,
     /// Each heading, which may have two lines, and how many columns it spans.
     pub headings: Vec<(String, usize)>,
-    /// The size of a value that has the full colour.
+    /// A value of this size or more, of either sign, gets the full colour.
     pub reach: f64,
-    /// What the values are.
+    /// The legend's words for what the values are.
     pub title: String,
     pub description: String,
 }
@@ -28,10 +28,10 @@ pub struct Grid {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Tile {
-    /// NaN leaves it blank.
+    /// A value of NaN leaves the tile blank.
     pub value: f64,
     pub text: String,
-    /// Framed, and in bold.
+    /// Whether the tile is framed and its text is bold.
     pub marked: bool,
     pub tip: String,
 }
@@ -41,13 +41,13 @@ impl Grid {
         (190.0 / self.rows.len() as f64).clamp(19.0, 38.0).round()
     }
 
-    fn key(&self) -> [String; 3] {
+    fn legend_labels(&self) -> [String; 3] {
         [significant(-self.reach, 2), significant(self.reach, 2), self.title.clone()]
     }
 
     fn top(&self, width: f64) -> f64 {
         let lines = self.headings.iter().map(|(heading, _)| heading.lines().count()).max().unwrap_or(0);
-        legend::height(&self.key(), width) + 8.0 + 14.0 * lines as f64
+        legend::height(&self.legend_labels(), width) + 8.0 + 14.0 * lines as f64
     }
 
     fn fill(&self, pen: &Pen, place: Rect, value: f64) {
@@ -64,7 +64,7 @@ impl Picture for Grid {
     }
 
     fn draw(&self, pen: &Pen, bounds: Rect) -> Drawn {
-        legend::draw(pen, &self.key(), bounds.width(), |entry, at| {
+        legend::draw(pen, &self.legend_labels(), bounds.width(), |entry, at| {
             self.fill(pen, Rect::at(at).inset(-6.0, -5.0, -6.0, -5.0), [-self.reach, self.reach, 0.0][entry]);
         });
         let names = self.rows.iter().map(|(label, _)| text::width(label, TICK_SIZE));

@@ -1,4 +1,4 @@
-//! Placing labels near their points so that they cover neither each other nor any marker.
+//! Places labels near their points, so that they cover neither each other nor any marker.
 
 use plotters::style::text_anchor::HPos;
 
@@ -70,7 +70,7 @@ impl Labels {
             let anchor = (x + side * across, y + down);
             let left = if side > 0.0 { anchor.0 } else { anchor.0 - width };
             let rect = Rect { left, right: left + width, top: anchor.1 - 5.0, bottom: anchor.1 + 5.0 };
-            // Room beyond its far end keeps a label from seeming to name another point.
+            // Some room must be free beyond the label's far end, or it could seem to name another point.
             if !self.is_free(if side > 0.0 {
                 rect.inset(0.0, 0.0, -10.0, 0.0)
             } else {

@@ -1,4 +1,4 @@
-//! A legend along the top of a chart, which wraps.
+//! Draws a legend along the top of a chart, on as many lines as it needs.
 
 use plotters::style::text_anchor::HPos;
 
@@ -6,9 +6,9 @@ use super::axis::TICK_SIZE;
 use super::pen::{Pen, Point, Type};
 use super::text;
 
-const LINE: f64 = 17.0;
+const LINE_HEIGHT: f64 = 17.0;
 
-/// Where each entry's symbol goes.
+/// Returns the position of each entry's symbol.
 fn places(labels: &[String], width: f64) -> Vec<Point> {
     let start = if width < 480.0 { 14.0 } else { 56.0 };
     let mut x = start;
@@ -16,7 +16,8 @@ fn places(labels: &[String], width: f64) -> Vec<Point> {
     let place = |label: &String| {
         let length = 14.0 + text::width(label, TICK_SIZE);
         if x > start && x + length > width - 6.0 {
-            (x, y) = (start, y + LINE);
+            x = start;
+            y += LINE_HEIGHT;
         }
         x += length + 18.0;
         (x - length - 18.0, y)

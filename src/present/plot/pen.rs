@@ -1,4 +1,4 @@
-//! Drawing in CSS pixels on a plotters area, with the product's colours and marks.
+//! Draws shapes and text in CSS pixels on a plotters area, in hlebox's colours.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -53,7 +53,7 @@ pub enum Ink {
     #[default]
     Neutral,
     Text,
-    /// One of several peers. Each has a shape of its own too.
+    /// One of several series, by its index. Series differ in shape too, so that colour is not the only cue.
     Series(usize),
 }
 
@@ -65,7 +65,8 @@ impl From<Option<Direction>> for Ink {
     }
 }
 
-/// After the groups' two: more of Okabe and Ito's colours, then Tol's, all legible on light and dark.
+/// The first two series take the groups' colours, and the others take these. They are from Okabe and Ito and then
+/// from Tol, and are legible on light and dark.
 const SERIES: [u32; 10] =
     [0x009E73, 0xCC79A7, 0xD9A000, 0x7A68D8, 0x44AACC, 0x999933, 0xAA4499, 0xCC6677, 0x66BB99, 0xA67C52];
 
@@ -120,13 +121,14 @@ impl Theme {
     }
 }
 
+/// The style of a line of text.
 #[derive(Clone, Copy)]
 pub struct Type {
     pub size: f64,
     pub color: RGBAColor,
     pub align: HPos,
     pub bold: bool,
-    /// Reads from bottom to top.
+    /// Whether the text is turned to read from bottom to top.
     pub upright: bool,
 }
 
@@ -140,7 +142,7 @@ impl Type {
     }
 }
 
-/// Hides the backend's type, so that each chart is compiled once.
+/// Something to draw on. It hides the backend's type, so that each chart's code is compiled only once.
 pub trait Surface {
     fn circle(&self, centre: (i32, i32), radius: i32, style: ShapeStyle);
     fn polygon(&self, corners: Vec<(i32, i32)>, style: ShapeStyle);
@@ -148,7 +150,7 @@ pub trait Surface {
     fn text(&self, text: &str, at: (i32, i32), style: &TextStyle);
 }
 
-// Neither a string nor a canvas can fail to take these shapes.
+// Drawing to an SVG string or a canvas cannot fail, so the results are ignored.
 impl<DB: DrawingBackend> Surface for DrawingArea<DB, Shift> {
     fn circle(&self, centre: (i32, i32), radius: i32, style: ShapeStyle) {
         let _ = self.draw(&Circle::new(centre, radius, style));
@@ -225,7 +227,8 @@ impl Pen<'_> {
         self.surface.circle(self.pixel(centre), self.scaled(radius), self.stroke(color, 1.2));
     }
 
-    /// Shape repeats what colour says: a triangle up for the test group, down for the reference.
+    /// Draws a data point. Its shape repeats what its colour says: a triangle points up for the test group and down
+    /// for the reference.
     pub fn mark(&self, (x, y): Point, ink: impl Into<Ink>, radius: f64, opacity: f64) {
         let ink = ink.into();
         let corners: &[Point] = match ink {

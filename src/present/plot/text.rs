@@ -1,9 +1,9 @@
-//! Text widths from a table, so that a chart is laid out alike in every browser and in files.
+//! Measures text from a table of widths, so that a chart is laid out alike in every browser and in files.
 
-/// Three fonts with the same widths.
+/// These three fonts have the same letter widths, so one table serves whichever is installed.
 pub const FONT: &str = "Arial, Helvetica, 'Liberation Sans', sans-serif";
 
-/// Hundredths of the font size, for the printable ASCII characters.
+/// The width of each printable ASCII character, in hundredths of the font size.
 const WIDTHS: [u8; 95] = [
     28, 28, 35, 56, 56, 89, 67, 19, 33, 33, 39, 58, 28, 33, 28, 28, 56, 56, 56, 56, 56, 56, 56, 56, 56, 56,
     28, 28, 58, 58, 58, 56, 102, 67, 67, 72, 72, 67, 61, 78, 72, 28, 50, 67, 56, 83, 72, 78, 67, 78, 72, 67,
@@ -23,7 +23,7 @@ pub fn width(text: &str, size: f64) -> f64 {
     size * text.chars().map(letter_width).sum::<f64>()
 }
 
-/// The text, shortened in the middle if it is too wide: names often differ only at their end.
+/// Shortens a text that is too wide. The cut is in the middle, because names often differ only at their end.
 pub fn fitted(text: &str, size: f64, room: f64) -> String {
     if width(text, size) <= room {
         return text.to_owned();

@@ -20,22 +20,23 @@ pub struct Xy {
     pub description: String,
 }
 
+/// The description of an axis, before it is fitted to the data and placed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Ruler {
     pub title: String,
     pub log: bool,
     pub percent: bool,
-    /// By default, that of the data.
+    /// The ends of the axis. Without them, it spans the data.
     pub range: Option<[f64; 2]>,
-    /// By default, round values.
+    /// The ticks and their labels. If there are none, round values are chosen.
     pub ticks: Vec<(f64, String)>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Series {
-    /// Without one it is not in the legend.
+    /// A series with an empty name is left out of the legend.
     pub name: String,
     pub ink: Ink,
     pub style: Style,
@@ -50,7 +51,7 @@ pub enum Style {
     Points,
     Rings,
     Line,
-    /// One of many.
+    /// A faint line, for when many are drawn together.
     Hairline,
     /// A line through marks.
     Joined,
@@ -63,9 +64,9 @@ pub enum Style {
 pub struct Dot {
     pub x: f64,
     pub y: f64,
-    /// An upright interval.
+    /// The ends of a vertical error bar, or of the bar itself in a bar chart.
     pub span: Option<[f64; 2]>,
-    /// Written beside it, if there is room.
+    /// This is written beside the point, if there is room.
     pub label: String,
     pub tip: String,
 }
@@ -112,7 +113,7 @@ impl Ruler {
         Self { title: title.into(), ..Self::default() }
     }
 
-    /// From nothing to all, in percent.
+    /// Makes an axis from 0% to 100%.
     pub fn fraction(title: impl Into<String>) -> Self {
         Self { percent: true, ..Self::new(title).between(0.0, 1.0) }
     }
@@ -127,7 +128,7 @@ impl Ruler {
         Self { log: true, ..self }
     }
 
-    /// With a tick at each whole number from zero, named in turn.
+    /// Makes an axis of categories, which stand at 0, 1, 2 and so on.
     pub fn categories(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let ticks: Vec<(f64, String)> = (0..).map(f64::from).zip(names.into_iter().map(Into::into)).collect();
         Self { range: Some([-0.55, ticks.len() as f64 - 0.45]), ticks, ..Self::default() }
@@ -142,8 +143,7 @@ impl Ruler {
             return Axis::new(self.place(low), self.place(high), from, to);
         }
         let placed = values.map(|value| self.place(value)).filter(|value| value.is_finite());
-        let (low, high) = placed
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = axis::range_of(placed);
         let pad = (high - low) * 0.05;
         Axis::new(if low == 0.0 && !self.log { 0.0 } else { low - pad }, high + pad, from, to)
     }
@@ -160,7 +160,7 @@ impl Ruler {
     }
 }
 
-/// The two axes, once placed.
+/// A chart's two axes, once they have been placed on the page.
 struct Plane<'a> {
     xy: &'a Xy,
     across: Axis,
@@ -235,7 +235,7 @@ impl Plane<'_> {
 }
 
 impl Xy {
-    fn named(&self) -> (Vec<&Series>, Vec<String>) {
+    fn legend_entries(&self) -> (Vec<&Series>, Vec<String>) {
         self.series
             .iter()
             .filter(|series| !series.name.is_empty())
@@ -246,11 +246,11 @@ impl Xy {
 
 impl Picture for Xy {
     fn height(&self, width: f64) -> f64 {
-        (width * 0.56).clamp(250.0, 400.0).round() + legend::height(&self.named().1, width)
+        (width * 0.56).clamp(250.0, 400.0).round() + legend::height(&self.legend_entries().1, width)
     }
 
     fn draw(&self, pen: &Pen, bounds: Rect) -> Drawn {
-        let (named, names) = self.named();
+        let (named, names) = self.legend_entries();
         legend::draw(pen, &names, bounds.width(), |entry, at| named[entry].draw_symbol(pen, at));
         let foot = if self.across.title.is_empty() { 26.0 } else { 44.0 };
         let mut area = bounds.inset(0.0, legend::height(&names, bounds.width()) + 14.0, 20.0, foot);
