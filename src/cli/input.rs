@@ -1,4 +1,4 @@
-//! The files of a command, and the guesses about them that can be overruled.
+//! Reads the files that a command is given, with the options that overrule the guesses about them.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -47,7 +47,7 @@ pub struct Files {
     pub study: Study,
     pub overview: Overview,
     pub sources: Vec<SharedSource>,
-    /// Of a saved analysis.
+    /// The manifest and results, if the file is a saved analysis.
     pub saved: Option<(Manifest, Results)>,
 }
 
@@ -85,11 +85,12 @@ impl Input {
     }
 
     fn source(&self, path: &Path) -> io::Result<SharedSource> {
-        let (name, metadata) = (self.name_of(path), fs::metadata(path)?);
+        let name = self.name_of(path);
+        let metadata = fs::metadata(path)?;
         if metadata.is_file() {
             return Ok(Rc::new(PathSource { path: path.to_owned(), name, size: metadata.len() }));
         }
-        // A pipe can be read only once.
+        // A pipe can be read only once, and the readers open a source several times, so it is copied into memory.
         let mut bytes = Vec::new();
         File::open(path)?.take(formats::limits::FILE_BYTES.most + 1).read_to_end(&mut bytes)?;
         Ok(MemorySource::shared(&name, bytes))
@@ -113,14 +114,16 @@ impl Input {
         })
     }
 
-    /// Fails if any file does, or none is a feature table.
+    /// Reads the study. It fails if any file cannot be read, or if none is a feature table.
     pub fn read(&self) -> Result<Files> {
         let sources = self
             .paths()
             .map(|path| self.source(path).with_context(|| format!("cannot read {}", path.display())));
-        let (sources, choices) = (sources.collect::<Result<Vec<_>>>()?, self.choices()?);
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let choices = self.choices()?;
         if let Some(saved) = Saved::among(&sources).map_err(|(name, error)| anyhow!("{name}: {error}"))? {
-            let (name, overview) = (sources[0].name().to_owned(), saved.overview(sources[0].name()));
+            let name = sources[0].name().to_owned();
+            let overview = saved.overview(sources[0].name());
             let mut study = saved.study.ok_or(SavedError::NoData).context(name)?;
             study.metadata.settle_open_columns(self.decimal_mark);
             return Ok(Files { study, overview, sources, saved: Some((saved.manifest, saved.results)) });

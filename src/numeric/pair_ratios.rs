@@ -7,18 +7,20 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// The ratios below 1, of values that are not negative. Swap the sides for those above 1.
+/// Selects among the ratios below 1, for values that are not negative. Swap `a` and `b` to get those above 1.
 pub struct RatiosBelowOne<'a> {
     a: &'a [f64],
     b: &'a [f64],
-    /// Factors with the number of ratios below them, ascending. Only zeros lie below the first.
+    /// The factors tried so far, ascending, each with the number of ratios below it. Only ratios of zero lie below
+    /// the first.
     probes: Vec<(f64, u64)>,
+    /// The ratios between two probes, kept because the next rank asked for is often among them.
     listed: Vec<f64>,
     listed_ranks: Range<u64>,
 }
 
 impl<'a> RatiosBelowOne<'a> {
-    /// `count` of the ratios are below 1; 0/0 is not.
+    /// `count` is the number of ratios below 1, which the caller already knows. A ratio of 0/0 is not among them.
     pub fn new(a: &'a [f64], b: &'a [f64], count: u64) -> Self {
         let pairs_among = |members: usize| members as u64 * (members as u64 + 1) / 2;
         let without_a = a.iter().filter(|&&a| a == 0.0).count();
@@ -29,7 +31,7 @@ impl<'a> RatiosBelowOne<'a> {
         Self { a, b, probes, listed: Vec::new(), listed_ranks: 0..0 }
     }
 
-    /// The ratio at a zero-based rank, which is less than their count.
+    /// Returns the ratio at a zero-based rank, which must be less than the number of ratios below 1.
     pub fn nth(&mut self, rank: u64) -> f64 {
         if rank < self.probes[0].1 {
             return 0.0;
@@ -40,7 +42,8 @@ impl<'a> RatiosBelowOne<'a> {
                 break;
             }
             let above = self.probes.partition_point(|&(_, below)| below <= rank);
-            let ((low, below_low), (high, below_high)) = (self.probes[above - 1], self.probes[above]);
+            let (low, below_low) = self.probes[above - 1];
+            let (high, below_high) = self.probes[above];
             if below_high - below_low <= most_listed {
                 self.list(low, high);
                 self.listed_ranks = below_low..below_high;
@@ -69,18 +72,22 @@ impl<'a> RatiosBelowOne<'a> {
     fn count_below(&self, factor: f64) -> u64 {
         let mut excesses = self.excesses(factor);
         excesses.sort_unstable_by_key(|&excess| super::sorted::order_key(excess));
-        let (mut first, mut end, mut count) = (0, excesses.len(), 0);
+        let mut first = 0;
+        let mut end = excesses.len();
+        let mut count = 0;
         while first < end {
             let is_below = usize::from(excesses[first] + excesses[end - 1] < 0.0);
             count += ((end - first) * is_below) as u64;
-            (first, end) = (first + is_below, end + is_below - 1);
+            first += is_below;
+            end = end + is_below - 1;
         }
         count
     }
 
     /// Lists the pairs whose sum is negative at `high` and not at `low`.
     fn list(&mut self, low: f64, high: f64) {
-        let (at_low, at_high) = (self.excesses(low), self.excesses(high));
+        let at_low = self.excesses(low);
+        let at_high = self.excesses(high);
         let mut ascending: Vec<usize> = (0..at_low.len()).collect();
         ascending.sort_unstable_by_key(|&index| super::sorted::order_key(at_low[index]));
         let mut descending = ascending.iter().rev().peekable();

@@ -1,4 +1,4 @@
-//! Placing labels near their points so that they cover neither each other nor any marker.
+//! Places labels near their points, so that they cover neither each other nor any marker.
 
 use plotters::style::text_anchor::HPos;
 
@@ -18,13 +18,15 @@ pub struct Labels {
 
 impl Labels {
     pub fn new(area: Rect) -> Self {
-        let (columns, rows) = ((area.right / SQUARE) as usize + 1, (area.bottom / SQUARE) as usize + 1);
+        let columns = (area.right / SQUARE) as usize + 1;
+        let rows = (area.bottom / SQUARE) as usize + 1;
         Self { area, columns, taken: vec![false; columns * rows], labelled: Vec::new() }
     }
 
     fn squares(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {
         let span = |from: f64, to: f64, end: f64| (from / SQUARE) as usize..=(to.min(end) / SQUARE) as usize;
-        let (across, columns) = (span(rect.left, rect.right, self.area.right), self.columns);
+        let across = span(rect.left, rect.right, self.area.right);
+        let columns = self.columns;
         span(rect.top, rect.bottom, self.area.bottom)
             .flat_map(move |row| across.clone().map(move |column| row * columns + column))
     }
@@ -68,7 +70,7 @@ impl Labels {
             let anchor = (x + side * across, y + down);
             let left = if side > 0.0 { anchor.0 } else { anchor.0 - width };
             let rect = Rect { left, right: left + width, top: anchor.1 - 5.0, bottom: anchor.1 + 5.0 };
-            // Room beyond its far end keeps a label from seeming to name another point.
+            // Some room must be free beyond the label's far end, or it could seem to name another point.
             if !self.is_free(if side > 0.0 {
                 rect.inset(0.0, 0.0, -10.0, 0.0)
             } else {
