@@ -3,6 +3,8 @@
 mod drawing;
 mod dropped_file;
 mod jobs;
+#[cfg(feature = "kernel-benchmark")]
+mod kernel;
 mod lessons;
 mod panics;
 mod pdf;

@@ -9,6 +9,7 @@ use crate::analysis::Spec;
 use crate::diversity::Metric;
 use crate::formats::Choices;
 use crate::saved;
+use crate::setting::{About, SettingError};
 use crate::settings::{self, Control, Section, Settings};
 
 #[wasm_bindgen(js_name = defaultSettings)]
@@ -20,8 +21,24 @@ pub fn default_settings() -> Fallible<Ts<Settings>> {
 #[wasm_bindgen(js_name = withSetting)]
 pub fn with_setting(settings: Ts<Settings>, name: &str, words: Vec<String>) -> Fallible<Ts<Settings>> {
     let mut settings = settings.to_rust()?;
-    settings.set(name, &words)?;
-    Ok(settings.into_ts()?)
+    match settings.set(name, &words) {
+        Ok(()) => Ok(settings.into_ts()?),
+        // The message stands under the setting's own field, where its name on the command line would mean nothing.
+        Err(SettingError::Invalid { found, expected, .. }) => {
+            Err(JsError::new(&format!("“{found}” was not used. This takes {expected}.")))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The control of one of the views' settings, which belong to no section.
+#[wasm_bindgen(js_name = viewControl)]
+pub fn view_control(settings: Ts<Settings>, name: &str) -> Fallible<Ts<Control>> {
+    let found = settings::of_views().into_iter().find(|setting| setting.about.name == name);
+    let setting = found.ok_or_else(|| SettingError::Unknown(name.to_owned()))?;
+    let words = setting.read(&settings.to_rust()?);
+    let About { name, label, hint, form, .. } = setting.about;
+    Ok(Control { name, label, hint, form, words }.into_ts()?)
 }
 
 #[wasm_bindgen(js_name = withPaperSettings)]

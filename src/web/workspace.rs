@@ -8,7 +8,7 @@ use super::jobs::PackedPlan;
 use super::{Fallible, each_to_ts};
 
 use crate::analysis::Spec;
-use crate::design::{Cohort, Design, Grouping, RepeatedMeasures};
+use crate::design::{Cohort, Design, Grouping, MOST_UNBINNED, RepeatedMeasures};
 use crate::driver::{self, Plan, Request, Started};
 
 use crate::formats::{self, Choices, Overview, SharedSource};
@@ -68,8 +68,13 @@ impl Workspace {
         let design = design.to_rust()?;
         let cohort = Cohort::named_by(study, &design)?;
         let question = RepeatedMeasures::find(study, &cohort).map(|found| found.question());
-        let offered = Grouping::new(study, &Design { test: None, all_pairs: false, ..design })?.groups;
-        Ok(Outline { grouping: cohort.grouping, offered, question }.into_ts()?)
+        let mut covariates = design.covariates.iter().filter_map(|name| study.metadata.column(name));
+        let has_bins =
+            covariates.any(|column| column.labels.len() > MOST_UNBINNED && column.measurements().is_some());
+        // A column can have too many groups to test them all, and then only the chosen ones are offered.
+        let all = Grouping::new(study, &Design { test: None, all_pairs: false, ..design });
+        let offered = all.map_or_else(|_| cohort.grouping.groups.clone(), |all| all.groups);
+        Ok(Outline { grouping: cohort.grouping, offered, has_bins, question }.into_ts()?)
     }
 
     /// The features that can be divided by, best first: those of the analysed ranks, then the table's others.
@@ -90,11 +95,14 @@ impl Workspace {
 }
 
 #[derive(serde::Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Outline {
     /// The groups and contrasts that the analysis will have, with the reference first.
     grouping: Grouping,
     /// All the groups that the subset leaves.
     offered: Vec<String>,
+    /// Whether a covariate has so many measurements that its strata would be bins.
+    has_bins: bool,
     /// This is present if a column suggests that samples belong together, whether or not that has been answered.
     question: Option<Question>,
 }

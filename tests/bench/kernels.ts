@@ -2,11 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../../www/build/toolchain";
-import { median, ms, output, peer, ratio, row, table } from "./timing";
+import { run } from "../../www/build/toolchain";
+import { median, ms, output, peer, ratio, row, table, WORK } from "./timing";
 
-const glue = readFileSync(join(ROOT, "www/pkg/hlebox.js"), "utf8").replace(/^export \{.*$|^export /gm, "");
-const WORKER = `${glue}
+/** The page's core does not export the kernel, so one that does is built here. */
+const CORE = join(WORK, "kernel");
+
+const TIMER = `
 onmessage = ({ data: { core, values, test, reference } }) => {
   initSync({ module: core });
   const start = performance.now();
@@ -15,6 +17,8 @@ onmessage = ({ data: { core, values, test, reference } }) => {
 };`;
 
 export async function timeKernels(browser, kernels) {
+  run("tsx", ["www/build/wasm.ts", "release", "--features", "kernel-benchmark", "--out", CORE]);
+  const glue = readFileSync(join(CORE, "hlebox.js"), "utf8").replace(/^export \{.*$|^export /gm, "");
   table(
     "Shift and 95% interval, ms",
     "Workload",
@@ -26,14 +30,14 @@ export async function timeKernels(browser, kernels) {
   const page = await browser.newPage();
   await page.setContent("<input type=file multiple>");
   for (const { name, title, target, path, test, reference } of kernels) {
-    await (await page.$("input")).uploadFile(join(ROOT, "www/pkg/hlebox_bg.wasm"), path);
+    await (await page.$("input")).uploadFile(join(CORE, "hlebox_bg.wasm"), path);
     await page.evaluate(async (source) => {
       const [core, values] = await Promise.all(
         [...document.querySelector("input").files].map((file) => file.arrayBuffer()),
       );
       globalThis.worker ??= new Worker(URL.createObjectURL(new Blob([source])));
       globalThis.input = { core, values: new Float64Array(values) };
-    }, WORKER);
+    }, glue + TIMER);
     const ours = await median(() =>
       page.evaluate(
         (sizes) =>

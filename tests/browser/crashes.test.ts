@@ -12,35 +12,33 @@ import { assertSameTable, command, inBothBrowsers, pageTest, unevenStudy } from 
 const TSV = "Download the table as TSV";
 const FAULT = /a fault in hlebox.*report this message: “.+, at .+\.rs:\d+/s;
 
-/**
- * While `failing` names a task, each call of it becomes a batch at a confidence level of 700%. The page never
- * sends one, so the core does not check for it, and truly panics.
- */
+/** While `failing` is a method's ID, each work of that method is swapped for bytes that are no work, and the core panics. */
 const withPanics = `${withWorkers(1)}
   const post = Worker.prototype.postMessage;
-  let lastBatch;
   Worker.prototype.postMessage = function (message, transfers) {
-    const task = message.path?.[0];
-    if (task === "runBatch") lastBatch = message.argumentList[0];
-    if (task === undefined || task !== globalThis.failing) return post.call(this, message, transfers);
-    post.call(this, { ...message, path: ["runBatch"], argumentList: [lastBatch, { type: "RAW", value: 7 }] });
+    const work = message.path?.[0] === "runStep" ? message.argumentList[1] : undefined;
+    if (work?.value && new TextDecoder("latin1").decode(work.value).includes(globalThis.failing))
+      work.value = Uint8Array.of(99);
+    post.call(this, message, transfers);
   };`;
 
 pageTest(
   "a panic is reported as a fault with its message, in Results and in Compare",
   async (page) => {
     await page.drop(...unevenStudy(60, 20));
-    await page.tab.evaluate(`globalThis.failing = "runBatch"`);
+    await page.tab.evaluate(`globalThis.failing = "hle"`);
     await page.choose("Confidence level", "99%");
     assert.match(await page.text(".problems"), FAULT);
     assert.doesNotMatch(await page.text("main"), /memory/);
 
-    await page.tab.evaluate(`globalThis.failing = "runFit"`);
+    await page.tab.evaluate(`globalThis.failing = "linda"`);
     await page.click("Run it again");
     assert.match(await page.text(".headline h2"), /99%/);
     await page.click("Compare");
     await page.idle();
     assert.match(await page.text(".exhibit .notes"), FAULT);
+    assert.match(await page.text(".exhibit tbody"), /ANCOM-BC2/);
+    assert.doesNotMatch(await page.text(".exhibit tbody"), /LinDA/);
     assert.doesNotMatch(await page.text("main"), /memory|stopped before the end/);
   },
   { before: withPanics },

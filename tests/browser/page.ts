@@ -137,6 +137,23 @@ export class Page {
     return this.change(label, value, 0);
   }
 
+  /** What a labelled control shows: the text of a menu's option, a field's value, or whether a box is ticked. */
+  shown(label: string): Promise<string | boolean> {
+    return this.tab.evaluate((label) => {
+      const { control } = [...document.querySelectorAll("label")].find((own) => own.textContent === label);
+      if (control.type === "checkbox") return control.checked;
+      return control.options ? control.selectedOptions[0].text : control.value;
+    }, label);
+  }
+
+  /** The texts of a menu's options. */
+  offered(label: string): Promise<string[]> {
+    return this.tab.evaluate((label) => {
+      const { control } = [...document.querySelectorAll("label")].find((own) => own.textContent === label);
+      return [...control.options].map((option) => option.text);
+    }, label);
+  }
+
   text(selector: string): Promise<string> {
     return this.tab.$$eval(selector, (elements) => elements.map((element) => element.textContent).join("\n"));
   }

@@ -76,6 +76,42 @@ export const command = (...words: string[]) =>
     maxBuffer: 2 ** 28,
   });
 
+/** A seeded table for the samples of some metadata, whose first row has the headings, and that metadata. */
+export function studyOf(metadata: (string | number)[][]) {
+  let state = 11;
+  const random = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  const samples = metadata.slice(1);
+  const groups = [...new Set(samples.map(([, group]) => group))];
+  // The first few features rise from each group to the next.
+  const count = (feature: number, group: string | number) =>
+    Math.floor((20 + 80 * random()) * (feature < 4 ? 1 + 2 * groups.indexOf(group) : 1));
+  const rows = Array.from({ length: 24 }, (_, feature) => [
+    `k__Bacteria;p__P${feature % 3};c__C${feature % 6};o__O${feature}`,
+    ...samples.map(([, group]) => count(feature, group)),
+  ]);
+  const write = (lines: unknown[][]) => lines.map((line) => line.join("\t")).join("\n");
+  return [
+    scratchFile("table.tsv", write([["taxon", ...samples.map(([id]) => id)], ...rows])),
+    scratchFile("samples.tsv", write(metadata)),
+  ];
+}
+
+/** Twelve samples in each of three groups. No control comes from the clinic in Lund. */
+export function threeGroups() {
+  const row = (sample: number) => {
+    const group = ["Control", "DrugA", "DrugB"][Math.floor(sample / 12)];
+    const clinic = group !== "Control" && sample % 2 ? "Lund" : "Oslo";
+    return [`S${sample}`, group, clinic, 1000 + ((sample * 37) % 101), 50 + ((sample * 17) % 43)];
+  };
+  return studyOf([
+    ["sample", "group", "clinic", "load", "qpcr"],
+    ...Array.from({ length: 36 }, (_, sample) => row(sample)),
+  ]);
+}
+
 /** A seeded table whose odd samples are ten times deeper, and its metadata. */
 export function unevenStudy(features: number, samples: number) {
   let state = 7;

@@ -132,27 +132,25 @@ fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
 
 #[test]
 fn odd_studies_are_explained() {
-    let words =
-        |rows: &[Vec<f64>], tree: &str| {
-            let study =
-                study(&[("t.tsv", table_of(rows)), ("m.tsv", alternating(8)), ("tree.nwk", tree.to_owned())]);
-            let (spec, mut said) = (spec_with(|_| ()), String::new());
-            let community = community(&study, &spec).unwrap();
-            let beta = conduct(&Experiment::Beta(
-                Beta::new(&study, community.clone(), &[], None, 1).unwrap().into(),
-            ));
-            for exhibit in [
-                alpha(&study, &spec, &community),
-                beta,
-                conduct(&Experiment::Separability(Separability::new(community).unwrap())),
-            ] {
-                assert!(exhibit.figures.iter().all(|figure| {
-                    !hlebox::present::plot::svg(figure.content.picture(), 500.0).contains("NaN")
-                }));
-                said.extend(exhibit.notes.into_iter().map(|note| note.text).chain([exhibit.lead]));
-            }
-            said
-        };
+    let words = |rows: &[Vec<f64>], tree: &str| {
+        let study =
+            study(&[("t.tsv", table_of(rows)), ("m.tsv", alternating(8)), ("tree.nwk", tree.to_owned())]);
+        let (spec, mut said) = (spec_with(|_| ()), String::new());
+        let community = community(&study, &spec).unwrap();
+        let beta =
+            conduct(&Experiment::Beta(Beta::new(&study, community.clone(), &[], None, 1).unwrap().into()));
+        for exhibit in [
+            alpha(&study, &spec, &community),
+            beta,
+            conduct(&Experiment::Separability(Separability::new(community).unwrap())),
+        ] {
+            assert!(exhibit.figures.iter().all(|figure| {
+                !hlebox::present::plot::svg(figure.content.picture(), 500.0).contains("NaN")
+            }));
+            said.extend(exhibit.notes.into_iter().map(|note| note.text).chain([exhibit.lead]));
+        }
+        said
+    };
     let tree = "((F0:1,F1:1):1,F2:2);";
     let identical = words(&[vec![5.0; 8], vec![7.0; 8], vec![0.0; 8]], tree);
     assert!(

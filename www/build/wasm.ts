@@ -1,11 +1,17 @@
 // Builds the core for the browser, into www/pkg. The one argument is the cargo profile.
+// The benchmark builds a core of its own, with `--features` and `--out`.
 
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { ROOT, run, WASM_TARGET, wasmEnvironment } from "./toolchain";
 
-const profile = process.argv[2] ?? "release";
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { features: { type: "string", default: "" }, out: { type: "string", default: "www/pkg" } },
+});
+const profile = positionals[0] ?? "release";
 const env = wasmEnvironment();
 run("cargo", ["fetch", "--locked"]);
 
@@ -24,6 +30,8 @@ run(
     "cdylib",
     "--profile",
     profile,
+    "--features",
+    options.features,
     "--target",
     WASM_TARGET,
     "--config",
@@ -32,4 +40,4 @@ run(
   env,
 );
 const module = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "hlebox.wasm");
-run("cargo", ["run", "--quiet", "--package", "hlebox-bindgen", "--", module, "www/pkg"]);
+run("cargo", ["run", "--quiet", "--package", "hlebox-bindgen", "--", module, options.out]);

@@ -2,7 +2,7 @@
 
 import { type Remote, wrap } from "comlink";
 import { compiled } from "./core";
-import { crashFor, crashOf, isRefusal } from "./crash";
+import { Crash, crashFor, crashOf, isRefusal } from "./crash";
 import type { WorkerApi } from "./worker";
 import CoreWorker from "./worker?worker&inline";
 
@@ -61,7 +61,7 @@ export const workers = Math.max(
   Math.min(navigator.hardwareConcurrency || 2, Math.floor(gigabytes), MOST_WORKERS),
 );
 
-/** Holds the study, and shares in the batches too. */
+/** Holds the study, and runs steps too. */
 export const lead = new Slot();
 const slots = [lead, ...Array.from({ length: workers - 1 }, () => new Slot())];
 
@@ -70,26 +70,40 @@ export const spare = slots.at(-1) ?? lead;
 
 const cancelled = () => new DOMException("Cancelled", "AbortError");
 
-/** Runs a task for each item on whichever worker is free. After an abort, it starts no more, and stops long ones. */
-export async function forEach<Item>(
-  items: Item[],
-  signal: AbortSignal,
-  task: (api: Remote<WorkerApi>, item: Item, index: number) => Promise<void>,
-  areLong = false,
-): Promise<void> {
-  const queue = items.entries();
+interface Turns {
+  signal: AbortSignal;
+  /** A task can take so long that an abort must end its worker. */
+  areLong: boolean;
+  /** If this is given, it is told of a task that crashed, and the other tasks go on. */
+  onCrash?(crash: Crash): void;
+}
+
+/** Has every worker run `next` until that returns false. After an abort, it starts no more. */
+export async function keepBusy(next: Task<boolean>, { signal, areLong, onCrash }: Turns): Promise<void> {
   const drain = async (slot: Slot) => {
-    for (const [index, item] of queue) {
+    const stop = () => slot.stop(cancelled());
+    for (let hasMore = true; hasMore; ) {
       signal.throwIfAborted();
-      const stop = () => slot.stop(cancelled());
       if (areLong) signal.addEventListener("abort", stop);
-      await slot
-        .run((api) => task(api, item, index))
-        .finally(() => signal.removeEventListener("abort", stop));
+      let hasBegun = false;
+      try {
+        hasMore = await slot.run((api) => {
+          hasBegun = true;
+          return next(api);
+        });
+      } catch (error) {
+        // A worker that cannot even start would crash again without end.
+        if (!(onCrash && hasBegun && error instanceof Crash)) throw error;
+        onCrash(error);
+      } finally {
+        signal.removeEventListener("abort", stop);
+      }
     }
   };
-  // Each worker has a second task waiting, so it never idles while the page takes in a result.
-  await Promise.all((areLong ? slots.toReversed() : [...slots, ...slots]).map(drain));
+  // Each worker has a second task waiting, so it never idles while the page takes in a result. That task is lost
+  // with its worker, so there is none where a worker may be ended. The lead then comes last, to keep its study.
+  const lanes = areLong || onCrash ? slots.toReversed() : [...slots, ...slots];
+  await Promise.all(lanes.map(drain));
   signal.throwIfAborted();
 }
 

@@ -3,14 +3,14 @@
 
 import {
   type Choices,
-  defaultSpec,
+  defaultSettings,
   exampleFiles,
-  followUpBatch,
   Gathering,
-  runBatch,
   type SlicedFile,
+  Work,
   Workspace,
 } from "../../pkg/hlebox";
+import { type Plan, takePlan } from "./plan";
 
 const COPIES_OF_ROWS = 12;
 const ROUNDS = 3;
@@ -18,6 +18,25 @@ const ROUNDS = 3;
 function inMemory(name: string, text: string): SlicedFile {
   const bytes = new TextEncoder().encode(text);
   return { name, size: bytes.length, slice: (start, end) => bytes.subarray(start, end) };
+}
+
+/** Calls each part of the core that the scheduler calls, and drops the outcome. */
+function runUnseen({ job, works }: Plan): void {
+  const gathering = new Gathering(job as Uint8Array);
+  const { assignments, drawnWorks } = gathering.schedule();
+  for (const [index, { work, step }] of assignments.entries()) {
+    const unpacked = new Work(works[work] as Uint8Array);
+    gathering.accept(
+      index,
+      unpacked.run(step, () => undefined),
+    );
+    unpacked.free();
+  }
+  for (const work of works.slice(0, drawnWorks)) gathering.adopt(work);
+  const results = gathering.results();
+  results?.summary();
+  results?.free();
+  gathering.free();
 }
 
 /** In short steps, between which real work can take over. */
@@ -31,18 +50,9 @@ export function* rehearsal(choices: Choices): Generator<void> {
       yield;
       workspace.read(files, choices);
       yield;
-      const spec = defaultSpec();
-      workspace.kinship(spec);
-      const plan = workspace.plan(spec);
-      const gathering = new Gathering(spec, plan.outlines);
-      for (const [index, batch] of plan.batches.entries()) {
-        gathering.add(index, batch, runBatch(batch, spec.confidence));
-        followUpBatch(batch, spec.confidence);
-      }
-      const results = gathering.finish();
-      results.summary();
-      results.free();
-      plan.free();
+      const { spec } = defaultSettings();
+      workspace.outline(spec.design);
+      runUnseen(takePlan(workspace.analyze(spec)));
     }
   } finally {
     workspace.free();

@@ -4,29 +4,25 @@ import { Decrypter, Encrypter } from "age-encryption";
 import { expose, transfer } from "comlink";
 import {
   type Choices,
-  type Contrast,
-  followUpBatch,
+  type Design,
   initSync,
   isSaved,
-  type Metric,
   type Opened,
   type Overview,
   onPanic,
   type PackedPlan,
-  type Planting,
   payloadOf,
   probeSimulation,
-  type Rank,
-  Running,
-  runBatch,
-  runFit,
+  type Request,
+  type Settings,
   type Sharing,
   type Simulation,
   type Spec,
-  type Subsets,
+  Work,
   Workspace,
 } from "../../pkg/hlebox";
 import { type FileBytes, free, sliced } from "./file-bytes";
+import { type Plan, takePlan } from "./plan";
 import { rehearsal } from "./rehearsal";
 
 export interface Reading {
@@ -35,19 +31,14 @@ export interface Reading {
   saved?: Opened & { results: Uint8Array };
 }
 
-/** Hands its bytes over, where a plain answer would copy them. */
-const moved = <T extends Uint8Array[] | Record<string, Uint8Array | Uint8Array[]>>(packed: T): T =>
-  transfer(
-    packed,
-    Object.values(packed)
-      .flat()
-      .map((bytes) => bytes.buffer),
+/** Hands the plan's bytes over, where a plain answer would copy them. */
+function handOver(packed: PackedPlan): Plan {
+  const plan = takePlan(packed);
+  const parts = plan.job ? [plan.job, ...plan.works] : [];
+  return transfer(
+    plan,
+    parts.map((bytes) => bytes.buffer),
   );
-
-function unpacked(plan: PackedPlan) {
-  const { outlines, batches, fits } = plan;
-  plan.free();
-  return { outlines, batches, fits };
 }
 
 const AGE = "age-encryption.org/";
@@ -56,7 +47,7 @@ const PROGRESS_INTERVAL = 150;
 let workspace: Workspace;
 /** What the workspace last read. Their bytes are freed once read, since the page has its own copies. */
 let studyFiles: FileBytes[] = [];
-let running: Running | undefined;
+let lastWork: Work | undefined;
 
 const api = {
   start(module: WebAssembly.Module): void {
@@ -133,52 +124,43 @@ const api = {
     return parts;
   },
 
-  async save(spec: Spec, results: Uint8Array, sharing: Sharing, passphrase: string): Promise<Uint8Array> {
-    const archive = workspace.save(spec, results, sharing);
+  async save(
+    settings: Settings,
+    results: Uint8Array,
+    sharing: Sharing,
+    passphrase: string,
+  ): Promise<Uint8Array> {
+    const archive = workspace.save(settings, results, sharing);
     if (!passphrase) return archive;
     const encrypter = new Encrypter();
     encrypter.setPassphrase(passphrase.normalize("NFC"));
     return encrypter.encrypt(archive);
   },
 
-  disclosures: (spec: Spec, sharing: Sharing) => workspace.disclosures(spec, sharing),
+  disclosures: (settings: Settings, sharing: Sharing) => workspace.disclosures(settings, sharing),
+  outline: (design: Design) => workspace.outline(design),
+  denominators: (spec: Spec, most?: number) => workspace.denominators(spec, most),
 
-  /** The settings and the plan of the analysis's coded copy. */
-  planCoded(spec: Spec, ticked: string[]) {
-    const coded = workspace.coded(spec, ticked);
-    try {
-      return { spec: coded.spec(), plan: unpacked(coded.plan()) };
-    } finally {
-      coded.free();
+  analyze: (spec: Spec) => handOver(workspace.analyze(spec)),
+  analyzeCoded: (settings: Settings, ticked: string[]) => handOver(workspace.analyzeCoded(settings, ticked)),
+  request: (spec: Spec, request: Request) => handOver(workspace.start(spec, request)),
+
+  /** Without a work, it runs a step of the last one. */
+  runStep(step: number, work?: Uint8Array, onProgress?: (fraction: number) => void): Uint8Array {
+    if (work) {
+      lastWork?.free();
+      lastWork = new Work(work);
+      // The core has its own copy now, and these bytes would pile up faster than they are collected.
+      (work.buffer as ArrayBuffer).transfer?.(0);
     }
-  },
-
-  plan: (spec: Spec) => moved(unpacked(workspace.plan(spec))),
-
-  runFit(fit: Uint8Array, onProgress: (fraction: number) => void): Uint8Array {
-    let told = performance.now();
-    return runFit(fit, (fraction: number) => {
-      if (performance.now() - told < PROGRESS_INTERVAL) return;
-      told = performance.now();
+    let lastTold = performance.now();
+    const output = (lastWork as Work).run(step, (fraction: number) => {
+      if (!onProgress || performance.now() - lastTold < PROGRESS_INTERVAL) return;
+      lastTold = performance.now();
       onProgress(fraction);
     });
+    return transfer(output, [output.buffer]);
   },
-
-  /** Without an experiment, it runs a piece of the last one. */
-  runPiece(piece: number, experiment?: Uint8Array): Uint8Array | undefined {
-    if (experiment) {
-      running?.free();
-      running = new Running(experiment);
-    }
-    return running?.run(piece);
-  },
-
-  rediscovery: (spec: Spec, subsets: Subsets) => moved(workspace.rediscovery(spec, subsets)),
-  power: (spec: Spec, planting: Planting) => moved(workspace.power(spec, planting)),
-  alpha: (spec: Spec) => workspace.alpha(spec),
-  beta: (spec: Spec, metric: Metric, colourBy?: string) => moved(workspace.beta(spec, metric, colourBy)),
-  separability: (spec: Spec) => moved(workspace.separability(spec)),
-  composition: (spec: Spec, rank: Rank) => workspace.composition(spec, rank),
 
   /** Seconds on one worker. */
   estimate(simulation: Simulation): number {
@@ -187,15 +169,6 @@ const api = {
     const start = performance.now();
     return (probeSimulation(simulation) * (performance.now() - start)) / 1000;
   },
-
-  kinship: (spec: Spec) => workspace.kinship(spec),
-  denominators: (spec: Spec, most?: number) => workspace.denominators(spec, most),
-  acrossScales: (spec: Spec, contrast: Contrast, feature: string) =>
-    workspace.acrossScales(spec, contrast, feature),
-  efficiencies: (confidence: number, seed: number) => workspace.efficiencies(confidence, seed),
-
-  runBatch,
-  followUpBatch,
 };
 
 export type WorkerApi = typeof api;

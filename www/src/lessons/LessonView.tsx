@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
-import { type Checkpoint, type Control, lessonControls, lessonState } from "../engine/core";
+import { type Checkpoint, lessonControls, lessonState } from "../engine/core";
 import { session } from "../state/analysis";
 import { loadExample } from "../state/drops";
 import { goTo, parameters, setParameters } from "../state/route";
@@ -114,11 +114,11 @@ export function LessonView({
 }
 
 function Knob({
-  control: { id, label, stops, is_choice },
+  control: { id, label = "", stops, is_choice },
   value,
   onChange,
 }: {
-  control: Control;
+  control: ReturnType<typeof lessonControls>[number];
   value: number;
   onChange(value: number): void;
 }) {

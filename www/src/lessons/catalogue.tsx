@@ -1,8 +1,9 @@
 // Each lesson's words. Its controls, numbers and charts come from the core, by its ID.
 
 import type { ComponentChildren } from "preact";
-import { changeRecipe, changeSpec } from "../state/analysis";
-import { type ChartView, chartView, volcanoAxes } from "../state/view";
+import type { ChartKind } from "../engine/core";
+import { changeSetting } from "../state/analysis";
+import { changeViews } from "../state/settings";
 import { Formula, M, Over, Power } from "./math";
 
 export interface Lesson {
@@ -14,9 +15,7 @@ export interface Lesson {
   application: [string, () => void];
 }
 
-const showChart = (view: ChartView) => () => {
-  chartView.value = view;
-};
+const showChart = (chart: ChartKind) => () => changeViews({ chart });
 
 export const LESSONS: Lesson[] = [
   {
@@ -85,7 +84,7 @@ export const LESSONS: Lesson[] = [
         </p>
       </>
     ),
-    application: ["Analyse on the CLR scale", () => changeRecipe({ scale: "clr" })],
+    application: ["Analyse on the CLR scale", () => changeSetting("scale", ["clr"])],
   },
   {
     id: "zeros",
@@ -111,10 +110,7 @@ export const LESSONS: Lesson[] = [
     ),
     application: [
       "See differences in presence",
-      () => {
-        chartView.value = "volcano";
-        volcanoAxes.value = { form: "prevalence", test: "presence" };
-      },
+      () => changeViews({ chart: "volcano", volcanoForm: "prevalence", volcanoTest: undefined }),
     ],
   },
   {
@@ -165,7 +161,7 @@ export const LESSONS: Lesson[] = [
         </p>
       </>
     ),
-    application: ["Correct the shared error with LinDA", () => changeSpec({ method: "linda" })],
+    application: ["Correct the shared error with LinDA", () => changeSetting("method", ["linda"])],
   },
   {
     id: "centres",

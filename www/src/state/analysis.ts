@@ -1,50 +1,59 @@
-// The settings, and the results that they gave.
+// Running the analysis that the settings describe, and the results that it gave.
 
 import { batch, computed, signal } from "@preact/signals";
 import {
   type Contrast,
   type Design,
-  defaultSpec,
-  type Kinship,
-  type ModelSettings,
-  type Recipe,
+  type Outline,
+  type Preparation,
   type Results,
+  type Settings,
   type Spec,
   type StudySummary,
   type Summary,
+  type Units,
+  withSetting,
 } from "../engine/core";
 import { isRefusal } from "../engine/crash";
-import { type Analysis, analyze, type Inputs, type Job, withStudy } from "../engine/jobs";
+import { type Inputs, type Job, withStudy } from "../engine/jobs";
+import { runToResults } from "../engine/scheduler";
 import { abandon, perform, problems } from "./activity";
 import { fitted, setAsideNotice } from "./fitting";
-import { linkedSpec } from "./link";
+import { linkedSettings } from "./link";
+import { changeViews, replaceSettings, resetSettings, settings, spec } from "./settings";
 
-export { unitsColumn } from "./fitting";
-
+/** Everything that decides a result. It keeps its identity for as long as neither part changes. */
 export interface Session {
   inputs: Inputs;
   spec: Spec;
 }
 
-/** Set once there is a study. */
-export const session = signal<Session | undefined>(undefined);
-/** Seen through the contrast on show. */
+const loaded = signal<{ inputs: Inputs; study: StudySummary } | undefined>(undefined);
+
+/** It is set once there is a study. */
+export const session = computed(
+  (): Session | undefined => loaded.value && { inputs: loaded.value.inputs, spec: spec.value },
+);
+/** They are seen through the contrast on show. */
 export const results = signal<Results | undefined>(undefined);
 export const summary = signal<Summary | undefined>(undefined);
 /** Why the settings give no result. */
 export const refusal = signal<string | undefined>(undefined);
-/** A column by which the samples belong together. No result is shown until the user says how to treat it. */
-export const kinship = signal<Kinship | undefined>(undefined);
+/** The groups that the last design came to in the study. There is none if the design does not fit the study. */
+export const outline = signal<(Outline & { design: Design }) | undefined>(undefined);
 
 /** What the results on show came from. */
 export const analysed = signal<Session | undefined>(undefined);
 export const isStale = computed(() => analysed.value !== session.value);
+/** If samples belong together, no result is shown until the user says how to treat them. */
 export const question = computed(() =>
-  analysed.value?.spec.recipe.design.units === "unsaid" && !results.value ? kinship.value : undefined,
+  analysed.value?.spec.design.units === "unsaid" && !results.value ? outline.value?.question : undefined,
 );
 
-function show(next: Results | undefined, from?: Session, reason?: string): void {
+/** Shows a view of these results through the chosen contrast. They stay the caller's to free. */
+function show(all: Results | undefined, from?: Session, reason?: string): void {
   const last = results.peek();
+  const next = all?.through(settings.peek().views.contrast);
   batch(() => {
     results.value = next;
     summary.value = next?.summary();
@@ -55,39 +64,45 @@ function show(next: Results | undefined, from?: Session, reason?: string): void 
   if (last) setTimeout(() => last.free());
 }
 
-/** The results through the contrast on show, or their first. The caller frees them. */
-export function throughShown(all: Results): Results {
-  const { test = "", reference = "" } = summary.peek()?.contrast ?? {};
-  return all.through(test, reference);
+/** Has every view read the results again, after something was added to them. */
+export function refreshResults(): void {
+  show(results.peek(), analysed.peek(), refusal.peek());
 }
 
-export function showContrast({ test, reference }: Contrast): void {
-  show(results.value?.through(test, reference), analysed.value);
+export function showContrast(contrast: Contrast): void {
+  batch(() => {
+    changeViews({ contrast });
+    refreshResults();
+  });
 }
+
+const nextPaint = () =>
+  new Promise((resolve) => (document.hidden ? resolve(0) : requestAnimationFrame(() => setTimeout(resolve))));
 
 /** With `isSettled`, the design was chosen when the analysis was saved, and is not asked about. */
 export async function runAnalysis(job: Job, isSettled = false): Promise<void> {
   const wanted = session.value;
-  if (!wanted?.spec.recipe.group) return;
+  if (!wanted?.spec.design.group) return;
   const { inputs, spec } = wanted;
-  let analysis: Analysis | undefined;
+  const { design } = spec;
+  let found: Outline | undefined;
   try {
     job.report("Preparing the table");
-    kinship.value = await withStudy(inputs, job, (api) => api.kinship(spec));
-    if (kinship.value && spec.recipe.design.units === "unsaid" && !isSettled) return show(undefined, wanted);
-    analysis = await analyze(inputs, spec, job);
-    show(throughShown(analysis.results), wanted);
-    // The chart is painted before the workers take the cores again.
-    await new Promise((resolve) =>
-      document.hidden ? resolve(0) : requestAnimationFrame(() => setTimeout(resolve)),
-    );
-    await analysis.complete(job);
+    found = await withStudy(inputs, job, (api) => api.outline(design));
+    outline.value = { ...found, design };
+    if (found.question && design.units === "unsaid" && !isSettled) return show(undefined, wanted);
+    const plan = await withStudy(inputs, job, (api) => api.analyze(spec));
+    const finished = await runToResults(plan, job, async (first) => {
+      show(first, wanted);
+      // The chart is painted before the workers take the cores again.
+      await nextPaint();
+    });
+    finished.free();
     summary.value = results.value?.summary();
   } catch (error) {
     if (job.signal.aborted || !isRefusal(error)) throw error;
+    if (!found) outline.value = undefined;
     show(undefined, wanted, error.message);
-  } finally {
-    analysis?.results.free();
   }
 }
 
@@ -96,72 +111,75 @@ export function rerun(): void {
   void perform(runAnalysis);
 }
 
-let adoptedStudy: StudySummary | undefined;
-/** The settings as the user last left them, and their study. They outlast files to which they do not apply. */
-let chosen: { spec: Spec; study: StudySummary } | undefined;
+/** The spec as the user last left it, and its study. It outlasts files to which it does not apply. */
+let intended: { spec: Spec; study: StudySummary } | undefined;
 
 export function forgetSettings(): void {
   abandon("analysis");
-  show(undefined);
-  session.value = undefined;
-  adoptedStudy = undefined;
-  chosen = undefined;
+  batch(() => {
+    show(undefined);
+    outline.value = undefined;
+    loaded.value = undefined;
+    resetSettings();
+  });
+  intended = undefined;
 }
 
 /**
  * Takes on the study that changed files give, with its `saved` settings or else those of the user's that apply.
- * Returns a notice if some do not. `units` is the design, if that is known beforehand.
+ * Returns a notice if some do not. `units` says which samples belong together, if that is known beforehand.
  */
 export function adoptStudy(
   inputs: Inputs,
   study: StudySummary | undefined,
-  { saved, units }: { saved?: Spec; units?: Design["units"] },
+  { saved, units }: { saved?: Settings; units?: Units },
 ): string | undefined {
   show(undefined);
-  adoptedStudy = study;
-  if (!study) {
-    session.value = undefined;
-    return undefined;
-  }
-  const wanted = chosen?.spec ?? linkedSpec() ?? defaultSpec();
-  const recipe = fitted(wanted.recipe, chosen?.study ?? study, study);
-  if (!chosen) recipe.design.units = units ?? "unsaid";
-  const spec = saved ?? { ...wanted, recipe };
-  session.value = { inputs, spec };
-  const notice = chosen && setAsideNotice(wanted.recipe, recipe);
+  outline.value = undefined;
+  loaded.value = study && { inputs, study };
+  if (!study) return undefined;
+  const wanted = intended ? { ...settings.value, spec: intended.spec } : (linkedSettings() ?? settings.value);
+  const applicable = fitted(wanted, intended?.study ?? study, study);
+  if (!intended) applicable.spec.design.units = units ?? "unsaid";
+  replaceSettings(saved ?? applicable);
+  const notice = intended && setAsideNotice(wanted, applicable);
   // Until there is a grouping, there is no comparison whose direction must be kept.
-  if (!chosen?.spec.recipe.group && !notice) chosen = { spec, study };
+  if (!intended?.spec.design.group && !notice) intended = { spec: spec.value, study };
   return notice;
 }
 
-export function changeSpec(change: Partial<Spec>): void {
-  if (!session.value) return;
-  session.value = { ...session.value, spec: { ...session.value.spec, ...change } };
-  if (adoptedStudy) chosen = { spec: session.value.spec, study: adoptedStudy };
+/** Runs the analysis again, unless only a view has changed. */
+export function changeSettings(next: Settings): void {
+  const before = spec.value;
+  replaceSettings(next);
+  if (spec.value === before || !loaded.value) return;
+  intended = { spec: spec.value, study: loaded.value.study };
   rerun();
 }
 
-export function changeRecipe(change: Partial<Recipe>): void {
-  if (session.value) changeSpec({ recipe: { ...session.value.spec.recipe, ...change } });
+/** Changes a setting by the name that the core gives it. Throws, saying what it takes, if the words do not suit it. */
+export function changeSetting(name: string, words: string[]): void {
+  changeSettings(withSetting(settings.value, name, words));
 }
 
-export function changeModel(change: Partial<ModelSettings>): void {
-  if (session.value) changeSpec({ model: { ...session.value.spec.model, ...change } });
+export function changeSpec(change: Partial<Spec>): void {
+  changeSettings({ ...settings.value, spec: { ...spec.value, ...change } });
+}
+
+export function changePreparation(change: Partial<Preparation>): void {
+  changeSpec({ preparation: { ...spec.value.preparation, ...change } });
 }
 
 export function changeDesign(change: Partial<Design>): void {
-  if (session.value) changeRecipe({ design: { ...session.value.spec.recipe.design, ...change } });
+  changeSpec({ design: { ...spec.value.design, ...change } });
 }
 
 /** Pairs and subjects relate to the groups, so another grouping is asked about afresh. */
 export function chooseGrouping(group: string): void {
-  const design = session.value?.spec.recipe.design;
-  if (!design) return;
-  const strata = design.strata.filter((name) => name !== group);
-  changeRecipe({
-    group,
-    reference: undefined,
-    test: undefined,
-    design: { ...design, units: "unsaid", strata },
+  const { design } = withSetting(settings.value, "group", [group]).spec;
+  changeDesign({
+    ...design,
+    units: "unsaid",
+    covariates: design.covariates.filter((name) => name !== group),
   });
 }

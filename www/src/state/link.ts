@@ -1,20 +1,16 @@
 // A link that holds settings, and never data or any name from it.
 
-import { type Spec, withoutNames } from "../engine/core";
+import { linkText, type Settings, settingsOfLink } from "../engine/core";
 import { parameters } from "./route";
 
-/** Undefined if there are none, or they are mangled. */
-export function linkedSpec(): Spec | undefined {
+/** Returns undefined if the address has none, or they are mangled. */
+export function linkedSettings(): Settings | undefined {
   const text = parameters.peek().get("settings");
-  try {
-    return text ? withoutNames(JSON.parse(text)) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text ? settingsOfLink(text) : undefined;
 }
 
 /** A path on this computer would be of no use to others, and may hold a name. */
-export function linkTo(spec: Spec): string {
+export function linkTo(settings: Settings): string {
   const address = location.protocol === "file:" ? "" : location.origin + location.pathname;
-  return `${address}#analyze?${new URLSearchParams({ settings: JSON.stringify(withoutNames(spec)) })}`;
+  return `${address}#analyze?${new URLSearchParams({ settings: linkText(settings) })}`;
 }

@@ -1,10 +1,12 @@
 // The analysis as a file: what was opened, the user's notes, and saving.
 
 import { computed, signal } from "@preact/signals";
-import type { Level, Note } from "../engine/core";
-import { type Job, runPlan, withStudy, withStudyAndFiles } from "../engine/jobs";
+import type { Level, Note, Settings } from "../engine/core";
+import { type Inputs, type Job, withStudy, withStudyAndFiles } from "../engine/jobs";
+import { runToResults } from "../engine/scheduler";
 import type { Reading } from "../engine/worker";
 import { analysed, results, type Session, session } from "./analysis";
+import { settings } from "./settings";
 
 export const opened = signal<Reading["saved"]>(undefined);
 /** How the opened analysis's recomputation compared with its saved results, while its settings stand. */
@@ -43,30 +45,36 @@ export function checkOpened(): void {
  * The packed results of the analysis's coded copy. Running it again, rather than editing the texts of
  * the results on show, leaves no sentence in which a real label could stay.
  */
-async function codedResults(of: Session, shown: Uint8Array, ticked: string[], job: Job): Promise<Uint8Array> {
+async function codedResults(
+  inputs: Inputs,
+  chosen: Settings,
+  shown: Uint8Array,
+  ticked: string[],
+  job: Job,
+): Promise<Uint8Array> {
   job.report("Replacing labels with codes");
-  const { spec, plan } = await withStudy(of.inputs, job, (api) => api.planCoded(of.spec, ticked));
-  const coded = await runPlan(plan, spec, job);
+  const plan = await withStudy(inputs, job, (api) => api.analyzeCoded(chosen, ticked));
+  const coded = await runToResults(plan, job);
   try {
-    await coded.complete(job);
-    if (coded.results.compareWith(shown).warning)
+    if (coded.compareWith(shown).warning)
       throw new Error(
         "With codes, this analysis would give other results, so no file was made. Tick the columns in use, or share everything.",
       );
-    return coded.results.toSave();
+    return coded.toSave();
   } finally {
-    coded.results.free();
+    coded.free();
   }
 }
 
 /** The analysis on show, as a `.hlebox` archive, encrypted if there is a passphrase. */
 export async function archive(level: Level, ticked: string[], job: Job): Promise<Uint8Array> {
   // All is taken now, so that the file is what its button promised, whatever is changed meanwhile.
-  const of = analysed.value as Session;
+  const { inputs, spec } = analysed.value as Session;
+  const chosen = { ...settings.value, spec };
   const sharing = { level, ticked, notes: notes.value };
   const secret = passphrase.value;
   const shown = results.value?.toSave() as Uint8Array;
-  const packed = level === "everything" ? shown : await codedResults(of, shown, ticked, job);
+  const packed = level === "everything" ? shown : await codedResults(inputs, chosen, shown, ticked, job);
   job.report(secret ? "Encrypting" : "Saving");
-  return withStudyAndFiles(of.inputs, job, (api) => api.save(of.spec, packed, sharing, secret));
+  return withStudyAndFiles(inputs, job, (api) => api.save(chosen, packed, sharing, secret));
 }

@@ -1,12 +1,13 @@
 // The Simulate tab's settings and runs, which outlast a visit to another tab.
 
 import { signal } from "@preact/signals";
-import { duration, type Exhibit, type Planting, packSimulation, type Simulation } from "../engine/core";
-import { conduct } from "../engine/experiments";
-import { withStudy } from "../engine/jobs";
+import { duration, type Exhibit, type Planting, planSimulation, type Simulation } from "../engine/core";
+import { takePlan } from "../engine/plan";
 import { lead, workers } from "../engine/pool";
+import { runToExhibit } from "../engine/scheduler";
 import { session } from "./analysis";
 import { noOutcome, start } from "./job";
+import { answering } from "./requests";
 
 export type Experiment = "null" | "markers" | "power";
 
@@ -36,26 +37,16 @@ export function simulate(simulation: Simulation, isConfirmed = false): void {
   const outcome = outcomes[experiment.value];
   start("simulation", outcome, async (job, show) => {
     job.report("Simulating");
-    const packed = packSimulation(simulation);
+    const plan = takePlan(planSimulation(simulation));
     const seconds = isConfirmed ? 0 : (await lead.run((api) => api.estimate(simulation))) / workers;
-    if (seconds <= LONG) return conduct(packed, "Simulating", job, show);
+    if (seconds <= LONG) return runToExhibit(plan, job, show);
     longRun.value = { simulation, time: duration(seconds) };
     return undefined;
   });
 }
 
 export function estimatePower(): void {
-  if (!session.value) return;
-  const { inputs, spec } = session.value;
-  start("simulation", outcomes.power, async (job, show) => {
-    job.report("Preparing the table");
-    return conduct(
-      await withStudy(inputs, job, (api) => api.power(spec, planting.value)),
-      "Planting markers",
-      job,
-      show,
-    );
-  });
+  if (session.value) start("simulation", outcomes.power, answering(session.value, { power: planting.value }));
 }
 
 // Power belongs to the study that it was worked out on.

@@ -35,7 +35,6 @@ export function refuse(failed: PartSummary[]): void {
 /** Clears everything that belongs to one study, so that none of it can pass into the next. */
 function forgetStudy(): void {
   forgetSettings();
-  resetView();
   opened.value = undefined;
   locked.value = undefined;
   notes.value = "";
@@ -58,7 +57,7 @@ export async function adopt(next: Inputs, job: Job, { isNewStudy, dropped }: Occ
     inputs.value = next;
     overview.value = found;
     const units = isNewStudy && isExample.value ? EXAMPLE_UNITS : undefined;
-    const setAside = adoptStudy(next, found.study, { saved: saved?.manifest.spec, units });
+    const setAside = adoptStudy(next, found.study, { saved: saved?.manifest.settings, units });
     opened.value = saved;
     locked.value = undefined;
     if (saved) notes.value = saved.manifest.notes;
@@ -68,7 +67,7 @@ export async function adopt(next: Inputs, job: Job, { isNewStudy, dropped }: Occ
       ...(found.study?.mismatch ? [found.study.mismatch] : unusedAmong(dropped ?? [], found)),
       ...(setAside ? [setAside] : []),
     ];
-    if (!session.value?.spec.recipe.group) tab.value = "data";
+    if (!session.value?.spec.design.group) tab.value = "data";
     else if (dropped) tab.value = "results";
   });
   void perform(async (analysis) => {

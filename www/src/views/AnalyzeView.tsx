@@ -14,10 +14,10 @@ export function AnalyzeView({ browse }: { browse(): void }) {
   if (opened.value?.exhibit) return <ResultsOnly />;
   if (!overview.value) return <Start browse={browse} />;
   const tabs: Option<Tab>[] = [["data", "What was read"]];
-  if (session.value?.spec.recipe.group !== undefined)
+  if (session.value?.spec.design.group !== undefined)
     tabs.push(["overview", "Overview"], ["results", "Results"], ["compare", "Compare"]);
   if (study.value?.has_bias) tabs.push(["calibration", "Calibration"]);
-  if (session.value?.spec.recipe.group !== undefined) tabs.push(["share", "Save and share"]);
+  if (session.value?.spec.design.group !== undefined) tabs.push(["share", "Save and share"]);
   const shown = tabs.some(([own]) => own === tab.value) ? tab.value : "data";
   return (
     <>

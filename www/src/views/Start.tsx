@@ -1,6 +1,6 @@
 import { isReady } from "../state/activity";
 import { loadExample } from "../state/drops";
-import { linkedSpec } from "../state/link";
+import { linkedSettings } from "../state/link";
 import { parameters } from "../state/route";
 import { Icon } from "./parts/Icon";
 
@@ -31,7 +31,7 @@ export function Start({ browse }: { browse(): void }) {
       </p>
       {isReady.value && parameters.value.has("settings") && (
         <p class="hint" role="status">
-          {linkedSpec()
+          {linkedSettings()
             ? "This link holds settings, which will apply to your files."
             : "The settings in this link are mangled, so the defaults apply."}
         </p>

@@ -30,14 +30,15 @@ interface Props {
   children?: ComponentChildren;
 }
 
+export interface JobExhibitProps extends Props {
+  outcome: Outcome<Exhibit | undefined>;
+  title: string;
+  /** Once it has been seen, it goes into the manuscript's archive. */
+  isForManuscript?: boolean;
+}
+
 /** An exhibit that a job is working out, or the reason why there is none. */
-export function JobExhibit({
-  outcome,
-  title,
-  actions,
-  children,
-  isForManuscript,
-}: Props & { outcome: Outcome<Exhibit | undefined>; title: string; isForManuscript?: boolean }) {
+export function JobExhibit({ outcome, title, actions, children, isForManuscript }: JobExhibitProps) {
   const { value, refusal, isStale, isStopped, retry } = outcome;
   if (isForManuscript && value && !isStale && !isStopped) seenExhibits.set(title, value);
   return (
@@ -59,13 +60,13 @@ export function JobExhibit({
 }
 
 export function ExhibitBody({
-  exhibit: { lead, notes, figures, sheets, leads_with_sheet },
+  exhibit: { lead, notes, named_samples, figures, sheets, leads_with_sheet },
   actions,
 }: Props & { exhibit: Exhibit }) {
   return (
     <>
       <p class="lead finding">{lead}</p>
-      <Notes notes={notes} />
+      <Notes notes={[...notes, ...named_samples]} />
       {leads_with_sheet && sheets[0] && <SheetView sheet={sheets[0]} startsOpen />}
       <div class="figures">
         {figures.map((figure) => (

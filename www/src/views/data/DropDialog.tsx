@@ -82,7 +82,7 @@ function cautions({ overview }: Replacement, drop: Drop): string[] {
   );
   const table = dropped.find(({ role }) => role === "table");
   const isStranger = table && overview.study?.mismatch && unused.length === 0;
-  const group = session.value?.spec.recipe.group;
+  const group = session.value?.spec.design.group;
   const losesGroups =
     group && !overview.study?.mismatch && !overview.study?.columns.some(({ name }) => name === group);
   return [

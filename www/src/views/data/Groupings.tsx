@@ -11,7 +11,7 @@ function compareBy(column: string): void {
 
 /** Asks which column holds the groups or, once that is known, shows their sizes and depth. */
 export function Groupings({ study }: { study: StudySummary }) {
-  const chosen = study.columns.find(({ name }) => name === session.value?.spec.recipe.group);
+  const chosen = study.columns.find(({ name }) => name === session.value?.spec.design.group);
   if (chosen) return <Depths column={chosen} isCounts={study.kind === "counts"} />;
   const others = study.columns.filter(({ can_group, groups }) => !can_group && groups.length > 1);
   return (

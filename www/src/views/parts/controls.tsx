@@ -1,7 +1,9 @@
 // The page's form controls, so that all views share one look and behaviour.
 
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { isRefusal } from "../../engine/crash";
+import { isSame } from "../../state/settings";
 
 export type Option<T> = readonly [value: T, label: string];
 
@@ -12,9 +14,7 @@ interface ChoiceProps<T> {
   onChange(value: NoInfer<T>): void;
 }
 
-const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
-interface FieldProps {
+export interface FieldProps {
   label: string;
   hint?: string;
   /** The lesson that explains it. */
@@ -29,8 +29,9 @@ function Field({
   lesson,
   layout,
   id,
+  problem,
   children,
-}: FieldProps & { id: string; children: ComponentChildren }) {
+}: FieldProps & { id: string; problem?: string; children: ComponentChildren }) {
   return (
     <div class={`field ${layout ?? ""}`}>
       <label for={id} class={layout === "bare" ? "unseen" : ""}>
@@ -38,9 +39,39 @@ function Field({
       </label>
       {lesson && <LessonLink lesson={lesson} about={label} />}
       {children}
+      {problem && (
+        <p class="field-problem" role="alert">
+          {problem}
+        </p>
+      )}
       {hint && <p class="hint">{hint}</p>}
     </div>
   );
+}
+
+/**
+ * Keeps a typed field showing the value that is in use. `apply` refuses an entry by throwing an Error, whose
+ * message is the field's `problem` until its value next changes or is entered again.
+ */
+function useEntry(inUse: string, apply: (input: HTMLInputElement) => void) {
+  const [problem, setProblem] = useState<string>();
+  useLayoutEffect(() => setProblem(undefined), [inUse]);
+  const onChange = ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
+    try {
+      apply(input);
+      setProblem(undefined);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      setProblem(error.message);
+    }
+    // If the entry changed the value, the next render puts the new one here.
+    input.value = inUse;
+  };
+  return { problem, onChange };
+}
+
+function refusalOf({ value }: HTMLInputElement, expected: string): Error {
+  return new Error(`${value ? `“${value}”` : "That"} was not used. This takes ${expected}.`);
 }
 
 export function LessonLink({ lesson, about }: { lesson: string; about: string }) {
@@ -104,17 +135,16 @@ interface NumberProps extends FieldProps {
 
 export function NumberField({ value, min, max, step = "any", onChange, children, ...field }: NumberProps) {
   const id = useId();
-  const commit = (input: HTMLInputElement) => input.reportValidity() && onChange(input.valueAsNumber);
+  const entry = useEntry(String(value), (input) => {
+    const kind = step === 1 ? "a whole number" : "a number";
+    const range = max === undefined ? `of at least ${min}` : `from ${min} to ${max}`;
+    if (!input.validity.valid) throw refusalOf(input, `${kind} ${range}`);
+    onChange(input.valueAsNumber);
+  });
   return (
-    <Field id={id} {...field}>
+    <Field id={id} problem={entry.problem} {...field}>
       <div class="row">
-        <input
-          id={id}
-          type="number"
-          required
-          {...{ value, min, max, step }}
-          onChange={({ currentTarget }) => commit(currentTarget)}
-        />
+        <input id={id} type="number" required {...{ value, min, max, step }} onChange={entry.onChange} />
         {children}
       </div>
     </Field>
@@ -123,15 +153,17 @@ export function NumberField({ value, min, max, step = "any", onChange, children,
 
 export function Check({
   label,
+  hint,
   checked,
   onChange,
 }: {
   label: string;
+  hint?: string;
   checked: boolean;
   onChange(checked: boolean): void;
 }) {
   return (
-    <label class="check">
+    <label class="check" title={hint}>
       <input
         type="checkbox"
         checked={checked}
@@ -179,14 +211,10 @@ export function TextField({
   ...field
 }: FieldProps & { value: string; onChange(value: string): void }) {
   const id = useId();
+  const entry = useEntry(value, (input) => onChange(input.value));
   return (
-    <Field id={id} {...field}>
-      <input
-        id={id}
-        type="text"
-        value={value}
-        onChange={({ currentTarget }) => onChange(currentTarget.value)}
-      />
+    <Field id={id} problem={entry.problem} {...field}>
+      <input id={id} type="text" value={value} onChange={entry.onChange} />
     </Field>
   );
 }
@@ -199,18 +227,21 @@ interface SizesProps extends FieldProps {
 
 export function SizesField({ value, placeholder, onChange, ...field }: SizesProps) {
   const id = useId();
-  const commit = (input: HTMLInputElement) =>
-    input.reportValidity() && onChange((input.value.match(/\d+/g) ?? []).map(Number));
+  const text = value.join(", ");
+  const entry = useEntry(text, (input) => {
+    if (!input.validity.valid) throw refusalOf(input, "whole numbers, such as 15, 25, 50");
+    onChange((input.value.match(/\d+/g) ?? []).map(Number));
+  });
   return (
-    <Field id={id} {...field}>
+    <Field id={id} problem={entry.problem} {...field}>
       <input
         id={id}
         type="text"
         pattern="[ ,;]*(\d{1,6}([ ,;]+|$))*"
         title="Whole numbers, such as 15, 25, 50"
         placeholder={placeholder}
-        value={value.join(", ")}
-        onChange={({ currentTarget }) => commit(currentTarget)}
+        value={text}
+        onChange={entry.onChange}
       />
     </Field>
   );

@@ -1,31 +1,22 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Chart, Results, Summary, Test, VolcanoForm } from "../../engine/core";
-import {
-  activeQuery,
-  adjustment,
-  biasFactor,
-  type ChartView,
-  changeQuery,
-  chartView,
-  logAxis,
-  volcanoAxes,
-} from "../../state/view";
+import { type Chart, type Results, type Summary, viewControl } from "../../engine/core";
+import { changeSetting } from "../../state/analysis";
+import { changeViews, settings, viewSetting } from "../../state/settings";
+import { activeQuery, adjustment, biasFactor, changeQuery, logAxis } from "../../state/view";
 import type { Zoom } from "../charts/Canvas";
 import { chartOf } from "../charts/drawable";
 import { SaveChart } from "../charts/Save";
-import { Check, type Option, Segments, Select, Slider } from "../parts/controls";
+import { Check, Segments, Select, Slider } from "../parts/controls";
 import { grouped } from "../parts/words";
+import { alternativesOf } from "../settings/SettingField";
 import { ChartCanvas } from "./ChartCanvas";
 
-const VIEWS: Option<ChartView>[] = [
-  ["volcano", "Volcano"],
-  ["forest", "Forest"],
-  ["boxes", "HLE-boxes"],
-  ["tipping", "Tipping points"],
-];
 const PAGE_SIZES = { forest: 24, boxes: 12 };
-const USUAL_TESTS: Record<VolcanoForm, Test> = { effect: "hle", delta: "mwu", prevalence: "presence" };
+
+const chartKind = viewSetting("chart");
+const volcanoForm = viewSetting("volcanoForm");
+const volcanoTest = viewSetting("volcanoTest");
 
 interface Props {
   results: Results;
@@ -35,12 +26,12 @@ interface Props {
 export function Charts(props: Props) {
   return (
     <section class="card charts" aria-label="Charts">
-      {chartView.value === "volcano" ? (
+      {chartKind.value === "volcano" ? (
         <Volcano {...props} />
-      ) : chartView.value === "tipping" ? (
+      ) : chartKind.value === "tipping" ? (
         <Tipping {...props} />
       ) : (
-        <Markers key={chartView.value} {...props} kind={chartView.value} />
+        <Markers key={chartKind.value} {...props} kind={chartKind.value} />
       )}
     </section>
   );
@@ -60,13 +51,11 @@ function Toolbar({
       <div class="toolbar">
         <Segments
           label="Chart"
-          value={chartView.value}
-          options={VIEWS}
-          onChange={(next) => {
-            chartView.value = next;
-          }}
+          value={chartKind.value as string}
+          options={alternativesOf(viewControl(settings.peek(), "chart"))}
+          onChange={(next) => changeSetting("chart", [next])}
         />
-        {chart && <SaveChart drawable={chartOf(results, chart)} name={chartView.value} />}
+        {chart && <SaveChart drawable={chartOf(results, chart)} name={chartKind.value} />}
       </div>
       <div class="toolbar options">{children}</div>
     </>
@@ -74,45 +63,38 @@ function Toolbar({
 }
 
 function Volcano({ results, summary }: Props) {
-  const { form, test } =
-    (summary.signed && volcanoAxes.value.form === "prevalence") ||
-    !summary.tests.some(([test]) => test === volcanoAxes.value.test)
-      ? ({ form: "effect", test: summary.adjustment ? "model" : "hle" } as const)
-      : volcanoAxes.value;
+  const volcano = results.fitVolcano({
+    form: volcanoForm.value,
+    test: volcanoTest.value,
+    adjustment: adjustment.value,
+    zoom: undefined,
+  });
+  const { form, test } = volcano;
   const [zoomed, setZoomed] = useState<{ zoom?: Zoom; of: unknown[] }>();
   // A zoom belongs to the axes that it was made on.
   const context = [results, form, test, adjustment.value];
   const zoom = zoomed?.of.every((part, index) => part === context[index]) ? zoomed.zoom : undefined;
-  const chart: Chart = { volcano: { form, test, adjustment: adjustment.value, zoom } };
-  const forms: Option<VolcanoForm>[] = [
-    ["effect", summary.signed ? "Shift" : "Fold change"],
-    ["delta", "Cliff's δ"],
-    ...(summary.signed ? [] : [["prevalence", "Prevalence"] as const]),
-  ];
+  const chart: Chart = { volcano: { ...volcano, zoom } };
   return (
     <>
       <Toolbar results={results} chart={chart}>
-        {!summary.adjustment && (
-          <>
-            <Select
-              label="Effect"
-              layout="inline"
-              value={form}
-              options={forms}
-              onChange={(form) => {
-                volcanoAxes.value = { form, test: USUAL_TESTS[form] };
-              }}
-            />
-            <Select
-              label="Test"
-              layout="inline"
-              value={test}
-              options={summary.tests}
-              onChange={(test) => {
-                volcanoAxes.value = { form, test };
-              }}
-            />
-          </>
+        {summary.volcanoForms.length > 1 && (
+          <Select
+            label="Effect"
+            layout="inline"
+            value={form}
+            options={summary.volcanoForms}
+            onChange={(next) => changeViews({ volcanoForm: next, volcanoTest: undefined })}
+          />
+        )}
+        {summary.tests.length > 1 && (
+          <Select
+            label="Test"
+            layout="inline"
+            value={test}
+            options={summary.tests}
+            onChange={(next) => changeViews({ volcanoTest: next })}
+          />
         )}
         {zoom ? (
           <button type="button" class="end" onClick={() => setZoomed(undefined)}>
@@ -128,13 +110,13 @@ function Volcano({ results, summary }: Props) {
 }
 
 function Tipping({ results, summary }: Props) {
-  if (!summary.has_tipping_points) {
+  if (!summary.hasTippingPoints) {
     return (
       <>
         <Toolbar results={results} />
         <p class="empty">
-          Tipping points ask what total load could do to a share, so only the HLE-CI on shares or plain
-          amounts has them.
+          Tipping points ask what total load could do to a share, so only a method that compares shares or
+          plain amounts directly has them.
         </p>
       </>
     );
@@ -144,7 +126,7 @@ function Tipping({ results, summary }: Props) {
   const { show } = activeQuery.value;
   const isListing = typeof show === "object" && "survives" in show;
   const move = (log: number) => {
-    biasFactor.value = Number((10 ** log).toPrecision(3));
+    changeViews({ biasFactor: Number((10 ** log).toPrecision(3)) });
     if (isListing) changeQuery({ show: { survives: biasFactor.value } });
   };
   return (
@@ -200,7 +182,7 @@ function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" 
           {show === "all" ? "Markers" : "Features"} {grouped(page * size + 1)} to{" "}
           {grouped(page * size + features.length)} of {grouped(markers.length)}, as the table ranks them
         </span>
-        {kind === "boxes" && summary.positive && <LogAxisCheck />}
+        {kind === "boxes" && summary.hasPositiveValues && <LogAxisCheck />}
         <div class="row end">
           <button type="button" disabled={page === 0} onClick={() => setPage(page - 1)}>
             Previous
@@ -221,12 +203,6 @@ function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" 
 
 export function LogAxisCheck() {
   return (
-    <Check
-      label="Log axis"
-      checked={logAxis.value}
-      onChange={(log) => {
-        logAxis.value = log;
-      }}
-    />
+    <Check label="Log axis" checked={logAxis.value} onChange={(isOn) => changeViews({ logAxis: isOn })} />
   );
 }

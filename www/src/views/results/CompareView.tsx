@@ -1,65 +1,56 @@
-import { signal } from "@preact/signals";
-import { useState } from "preact/hooks";
-import { type Exhibit, offeredCallers, type Results } from "../../engine/core";
+import type { Contrast, Results } from "../../engine/core";
 import type { Session } from "../../state/analysis";
-import { compare, rediscover, rediscovery } from "../../state/comparison";
-import { useJob } from "../../state/job";
+import { rediscover, rediscovery } from "../../state/rediscovery";
+import { changeViews, settings, switched } from "../../state/settings";
 import { JobExhibit } from "../charts/ExhibitView";
-import { Check, NumberField, SizesField } from "../parts/controls";
+import { RequestedExhibit } from "../charts/RequestedExhibit";
+import { Check, SizesField } from "../parts/controls";
+import { ViewField } from "../settings/SettingField";
 
-/** The labels of the rules that are left out. ALDEx2 is slow enough to be asked for. */
-const leftOut = signal(["ALDEx2, BH"]);
-
-export function CompareView({
-  results,
-  session,
-  contrast,
-}: {
+interface Props {
   results: Results;
   session: Session;
-  contrast: string;
-}) {
-  const offered = offeredCallers(results);
-  const callers = offered.filter(({ label }) => !leftOut.value.includes(label)).map(({ caller }) => caller);
-  const outcome = useJob<Exhibit>("comparison", [session, contrast, JSON.stringify(callers)], (job, show) =>
-    compare(session, callers, job, show),
-  );
-  const [sizes, setSizes] = useState<number[]>([]);
-  const [runs, setRuns] = useState(50);
+  contrast: Contrast;
+}
+
+export function CompareView({ results, session, contrast }: Props) {
+  const { views } = settings.value;
+  const offers = results.offers({ spec: session.spec, views });
+  const contenders = offers.filter(({ isChosen }) => isChosen).map(({ contender }) => contender);
+  const subsets = { contenders, sizes: views.subsetSizes, runs: views.subsetRuns };
   return (
     <>
-      <JobExhibit isForManuscript title="Where the methods agree" outcome={outcome}>
+      <RequestedExhibit
+        title="Where the methods agree"
+        session={session}
+        request={{ comparison: { contrast, contenders } }}
+        options={{ survivesCrashes: true }}
+      >
         <fieldset class="rules" aria-label="Rules to compare">
-          {offered.map(({ label }) => (
+          {offers.map(({ id, label, isChosen }) => (
             <Check
-              key={label}
+              key={id}
               label={label}
-              checked={!leftOut.value.includes(label)}
-              onChange={(isWanted) => {
-                leftOut.value = isWanted
-                  ? leftOut.value.filter((own) => own !== label)
-                  : [...leftOut.value, label];
-              }}
+              checked={isChosen}
+              onChange={(isOn) => changeViews({ contenders: switched(views.contenders, id, isOn) })}
             />
           ))}
         </fieldset>
-      </JobExhibit>
+      </RequestedExhibit>
       <JobExhibit isForManuscript title="Rediscovery" outcome={rediscovery.value}>
         <p class="hint">
           Would a smaller study have found the same markers? Each rule ticked above is run again on random
           subsets. The results table then shows how often each marker came back.
         </p>
         <div class="controls">
-          <SizesField label="Sizes of each group" placeholder="Automatic" value={sizes} onChange={setSizes} />
-          <NumberField
-            label="Subsets at each size"
-            value={runs}
-            min={1}
-            max={1000}
-            step={1}
-            onChange={setRuns}
+          <SizesField
+            label="Sizes of each group"
+            placeholder="Automatic"
+            value={views.subsetSizes}
+            onChange={(subsetSizes) => changeViews({ subsetSizes })}
           />
-          <button type="button" class="primary" onClick={() => rediscover(session, { callers, sizes, runs })}>
+          <ViewField name="subset-runs" label="Subsets at each size" />
+          <button type="button" class="primary" onClick={() => rediscover(session, contrast, subsets)}>
             Run rediscovery
           </button>
         </div>

@@ -1,5 +1,5 @@
 import type { StudySummary } from "../../engine/core";
-import { changeRecipe } from "../../state/analysis";
+import { changeDesign } from "../../state/analysis";
 import { Chips } from "../parts/Chips";
 import { plainOptions } from "../parts/controls";
 
@@ -10,7 +10,7 @@ export function Excluded({ excluded, study }: { excluded: string[]; study: Study
         label="Samples left out"
         chosen={excluded}
         options={plainOptions(study.sample_ids)}
-        onChange={(excluded) => changeRecipe({ excluded })}
+        onChange={(excluded) => changeDesign({ excluded })}
       />
     </div>
   );

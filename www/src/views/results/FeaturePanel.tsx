@@ -1,11 +1,9 @@
 import { signal } from "@preact/signals";
-import type { Chart, Contrast, Results, Summary } from "../../engine/core";
-import { withStudy } from "../../engine/jobs";
-import { changeRecipe, type Session } from "../../state/analysis";
-import { useJob } from "../../state/job";
+import { type Chart, type Contrast, methodFacts, type Results, type Summary } from "../../engine/core";
+import { changePreparation, type Session } from "../../state/analysis";
 import { logAxis, selected } from "../../state/view";
 import { chartOf } from "../charts/drawable";
-import { JobExhibit } from "../charts/ExhibitView";
+import { RequestedExhibit } from "../charts/RequestedExhibit";
 import { SaveChart } from "../charts/Save";
 import { rankName } from "../parts/words";
 import { ChartCanvas } from "./ChartCanvas";
@@ -14,17 +12,20 @@ import { LogAxisCheck } from "./Charts";
 const showsScales = signal(false);
 
 function Scales({ session, contrast, name }: { session: Session; contrast: Contrast; name: string }) {
-  const outcome = useJob("scales", [session, JSON.stringify(contrast), name], (job) => {
-    job.report("Trying each scale");
-    return withStudy(session.inputs, job, (api) => api.acrossScales(session.spec, contrast, name));
-  });
-  const scale = session.spec.recipe.scale === "reference" ? "reference" : "alr";
+  const scale = session.spec.preparation.scale === "reference" ? "reference" : "alr";
   return (
-    <JobExhibit title="On each scale" outcome={outcome}>
-      <button type="button" class="link" onClick={() => changeRecipe({ scale, denominator: name })}>
-        Use this feature as the reference
-      </button>
-    </JobExhibit>
+    <RequestedExhibit
+      title="On each scale"
+      session={session}
+      request={{ scales: { contrast, feature: name } }}
+      isForManuscript={false}
+    >
+      {methodFacts(session.spec).takesScaledValues && (
+        <button type="button" class="link" onClick={() => changePreparation({ scale, denominator: name })}>
+          Use this feature as the reference
+        </button>
+      )}
+    </RequestedExhibit>
   );
 }
 
@@ -60,10 +61,10 @@ export function FeaturePanel({
       </p>
       <ChartCanvas results={results} chart={chart} />
       <div class="toolbar">
-        {summary.positive && <LogAxisCheck />}
+        {summary.hasPositiveValues && <LogAxisCheck />}
         <SaveChart drawable={chartOf(results, chart)} name="feature" widest={110} />
       </div>
-      {!summary.signed && (
+      {!summary.isSigned && (
         <details
           open={showsScales.value}
           onToggle={({ currentTarget }) => {

@@ -1,6 +1,7 @@
-import type { Note, Summary } from "../../engine/core";
-import { changeDesign, session } from "../../state/analysis";
+import { methodFacts, type Note, type Spec, type Summary } from "../../engine/core";
+import { changeDesign } from "../../state/analysis";
 import { opened } from "../../state/saved";
+import { spec as chosenSpec } from "../../state/settings";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
 import { filesInUse } from "../data/roles";
@@ -32,7 +33,11 @@ function origin(): Note[] {
   return [{ warning: false, text: `From ${files}.` }];
 }
 
-export function Headline({ summary: { headline, ranks, uneven, adjustment } }: { summary: Summary }) {
+function addCovariate(column: string): void {
+  changeDesign({ covariates: [...new Set([...chosenSpec.value.design.covariates, column])] });
+}
+
+export function Headline({ summary: { headline, ranks }, spec }: { summary: Summary; spec: Spec }) {
   const readingWarnings =
     overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
   return (
@@ -48,22 +53,16 @@ export function Headline({ summary: { headline, ranks, uneven, adjustment } }: {
         </p>
       </div>
       <Notes notes={[{ warning: false, text: headline.basis }, ...headline.cautions, ...origin()]} />
-      {uneven.length > 0 && (
+      {headline.advice.length > 0 && (
         <ul class="notes">
-          {uneven.map(({ column, text, can_stratify }) => (
-            <li key={column} class="warning">
+          {headline.advice.map(({ text, adjustFor }) => (
+            <li key={text} class="warning">
               <Icon name="warning" />
               <span>
                 {text}{" "}
-                {can_stratify && (
-                  <button
-                    type="button"
-                    class="link"
-                    onClick={() =>
-                      changeDesign({ strata: [...(session.value?.spec.recipe.design.strata ?? []), column] })
-                    }
-                  >
-                    {adjustment ? "Adjust for" : "Stratify by"} {column}
+                {adjustFor !== undefined && (
+                  <button type="button" class="link" onClick={() => addCovariate(adjustFor)}>
+                    {methodFacts(spec).takesScaledValues ? "Stratify by" : "Adjust for"} {adjustFor}
                   </button>
                 )}
               </span>

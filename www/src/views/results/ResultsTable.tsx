@@ -1,55 +1,20 @@
-import { signal } from "@preact/signals";
-import type { Adjustment, Heading, Results, Show, Summary } from "../../engine/core";
+import type { Heading, Results, Summary } from "../../engine/core";
+import { changeViews, switched, viewSetting } from "../../state/settings";
 import { activeQuery, adjustment, biasFactor, changeQuery, listed, query } from "../../state/view";
 import { SaveTable } from "../charts/Save";
-import { Check, type Option, Select } from "../parts/controls";
-
+import { Check, Select } from "../parts/controls";
 import { Notes } from "../parts/Notes";
 import { counted, grouped } from "../parts/words";
+import { ViewField } from "../settings/SettingField";
 import { Rows } from "./Rows";
 
-const ADJUSTMENTS: Option<Adjustment>[] = [
-  ["none", "Raw p-values"],
-  ["bh", "Benjamini-Hochberg"],
-  ["holm", "Holm"],
-];
-
-/** Columns that the user turned on or off. A test's column keeps its state under any adjustment. */
-const toggled = signal<Record<string, boolean>>({});
-const keyOf = ({ id }: Heading) => (id.startsWith("p_hle") ? id : id.replace(/_(bh|holm)$/, ""));
-const isShown = (heading: Heading) => toggled.value[keyOf(heading)] ?? !heading.optional;
-
-function filters({
-  contrast,
-  tests,
-  has_tipping_points,
-  delta_thresholds,
-  adjustment,
-}: Summary): Option<Show>[] {
-  const common: Option<Show>[] = [
-    ["all", "All features"],
-    ["markers", "Markers"],
-    ["higherInTest", `Higher in ${contrast.test}`],
-    ["higherInReference", `Higher in ${contrast.reference}`],
-    ["controlled", "Markers at a 5% FDR"],
-  ];
-  if (adjustment) return [...common, ["flagged", "Flagged"]];
-  return [
-    ...common,
-    ["onlyPresence", "Differ only in presence"],
-    ...(has_tipping_points
-      ? [[{ survives: biasFactor.value }, `Survive a ${biasFactor.value}× bias`] as const]
-      : []),
-    ...tests.map(([test, name]): Option<Show> => [{ significant: test }, `Significant by ${name}`]),
-    ...delta_thresholds.map((delta): Option<Show> => [{ delta }, `|δ| ≥ ${delta}`]),
-    ...delta_thresholds.map(
-      (delta): Option<Show> => [{ deltaAndRankTest: delta }, `|δ| ≥ ${delta} and Mann-Whitney`],
-    ),
-  ];
-}
+/** The columns that the user turned on or off. */
+const columns = viewSetting("columns");
 
 export function ResultsTable({ results, summary }: { results: Results; summary: Summary }) {
   const headings = results.headings(adjustment.value);
+  const switches = new Map(columns.value);
+  const isShown = ({ key, optional }: Heading) => switches.get(key) ?? !optional;
   const filtered = results.filteredMatches(query.value.search);
   return (
     <section class="card listing" aria-label="Results table">
@@ -65,17 +30,11 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
           label="Show"
           layout="bare"
           value={activeQuery.value.show}
-          options={filters(summary)}
+          options={results.filters(biasFactor.value)}
           onChange={(show) => changeQuery({ show })}
         />
         {!summary.adjustment && (
-          <Select
-            label="Adjust the p-values of all tests"
-            layout="bare"
-            value={adjustment.value}
-            options={ADJUSTMENTS}
-            onChange={(adjustment) => changeQuery({ adjustment })}
-          />
+          <ViewField name="table-adjustment" label="Adjust the p-values of all tests" layout="bare" />
         )}
         <button type="button" popovertarget="columns" class="end">
           Columns
@@ -93,9 +52,7 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
             key={heading.id}
             label={heading.label}
             checked={isShown(heading)}
-            onChange={(shown) => {
-              toggled.value = { ...toggled.value, [keyOf(heading)]: shown };
-            }}
+            onChange={(isOn) => changeViews({ columns: switched(columns.value, heading.key, isOn) })}
           />
         ))}
       </fieldset>

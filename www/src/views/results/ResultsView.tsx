@@ -1,11 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Design, Results, Summary } from "../../engine/core";
+import {
+  type Design,
+  defaultSettings,
+  methodFacts,
+  type Results,
+  type Spec,
+  type Summary,
+} from "../../engine/core";
 import { activity } from "../../state/activity";
 import {
   analysed,
   changeDesign,
-  changeSpec,
+  changeSetting,
   isStale,
   question,
   refusal,
@@ -35,7 +42,7 @@ const isPaired = ({ units }: Design) => typeof units === "object" && "pairs" in 
 
 export function ResultsView() {
   if (!session.value || !study.value) return null;
-  const isGrouped = session.value.spec.recipe.group !== undefined;
+  const isGrouped = session.value.spec.design.group !== undefined;
   return (
     <div class={`results-view ${isGrouped ? "" : "alone"}`}>
       {isGrouped && <Settings spec={session.value.spec} study={study.value} />}
@@ -43,7 +50,7 @@ export function ResultsView() {
         {isGrouped && <Interrupted />}
         {tab.value === "results" && <Provenance />}
         {tab.value === "calibration" && <Efficiencies session={session.value} />}
-        {question.value && <Question key={question.value.finding} kinship={question.value} />}
+        {question.value && <Question key={question.value.finding} question={question.value} />}
         {refusal.value && (
           <section class="card refusal" role="alert">
             <h2>These settings give no result</h2>
@@ -51,16 +58,7 @@ export function ResultsView() {
             {study.value.columns.some((column) => column.decimal_question === refusal.value) && (
               <DecimalMarkButtons onChoose={(decimalMark) => overrule({ decimalMark })} />
             )}
-            {session.value.spec.method === "ancombc2" && isPaired(session.value.spec.recipe.design) && (
-              <button type="button" class="link" onClick={() => changeDesign({ units: "samples" })}>
-                Ignore the pairs, and compare the samples as independent
-              </button>
-            )}
-            {session.value.spec.method !== "hle" && (
-              <button type="button" class="link" onClick={() => changeSpec({ method: "hle" })}>
-                Go back to the HLE-CI
-              </button>
-            )}
+            <WaysOut spec={session.value.spec} />
           </section>
         )}
         {tab.value === "overview" && analysed.value && !question.value && (
@@ -74,22 +72,37 @@ export function ResultsView() {
   );
 }
 
+/** The changes of settings that may turn a refusal into a result. */
+function WaysOut({ spec }: { spec: Spec }) {
+  const usual = defaultSettings().spec;
+  return (
+    <>
+      {!methodFacts(spec).takesPairs && isPaired(spec.design) && (
+        <button type="button" class="link" onClick={() => changeDesign({ units: "samples" })}>
+          Ignore the pairs, and compare the samples as independent
+        </button>
+      )}
+      {spec.method !== usual.method && (
+        <button type="button" class="link" onClick={() => changeSetting("method", [usual.method])}>
+          Go back to the {methodFacts(usual).name}
+        </button>
+      )}
+    </>
+  );
+}
+
 function Findings({ session, ...shown }: { results: Results; summary: Summary; session: Session }) {
   return (
     <>
       {shown.summary.contrasts.length > 1 && <Contrasts {...shown} />}
-      {tab.value === "calibration" && <BeforeAndAfter session={session} />}
+      {tab.value === "calibration" && <BeforeAndAfter session={session} contrast={shown.summary.contrast} />}
       {tab.value === "share" && <ShareView {...shown} session={session} />}
       {tab.value === "compare" && (
-        <CompareView
-          results={shown.results}
-          session={session}
-          contrast={JSON.stringify(shown.summary.contrast)}
-        />
+        <CompareView results={shown.results} session={session} contrast={shown.summary.contrast} />
       )}
       {tab.value === "results" && (
         <>
-          <Headline summary={shown.summary} />
+          <Headline summary={shown.summary} spec={session.spec} />
           <Charts {...shown} />
           <AfterPaint>
             <FeaturePanel {...shown} session={session} />
@@ -109,7 +122,7 @@ function AfterPaint({ children }: { children: ComponentChildren }) {
 }
 
 function Interrupted() {
-  const isUnfinished = isStale.value || (summary.value && summary.value.headline.chance === undefined);
+  const isUnfinished = isStale.value || (summary.value && !summary.value.isComplete);
   if (activity.value || !isUnfinished) return null;
   return (
     <section class="card interrupted">

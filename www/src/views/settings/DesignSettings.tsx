@@ -1,8 +1,10 @@
-import type { Units } from "../../engine/core";
-import { changeDesign, changeRecipe, kinship, unitsColumn } from "../../state/analysis";
+import { methodFacts, type Units } from "../../engine/core";
+import { changeDesign, outline } from "../../state/analysis";
+import { unitsColumn } from "../../state/fitting";
 import { Chips } from "../parts/Chips";
-import { NumberField, type Option, plainOptions, Select } from "../parts/controls";
+import { type Option, plainOptions, Select } from "../parts/controls";
 import { Excluded } from "../results/Excluded";
+import { LabelledFields, listedIn, SettingField } from "./SettingField";
 import type { Props } from "./Settings";
 
 type Kind = "samples" | "pairs" | "subjects" | "oneGroupEach";
@@ -13,19 +15,20 @@ const KINDS: Option<Kind>[] = [
   ["subjects", "Repeated, by subject"],
   ["oneGroupEach", "Repeated, one group each"],
 ];
-const MOST_UNBINNED = 8;
 
-export function DesignSettings({ spec: { recipe, method }, study }: Props) {
-  const { design } = recipe;
-  const others = study.columns.filter(({ name, distinct }) => name !== recipe.group && distinct > 1);
-  if (others.length === 0 && recipe.excluded.length === 0) return null;
+export function DesignSettings({ spec, study }: Props) {
+  const { design } = spec;
+  const listed = listedIn("Design");
+  const others = study.columns.filter(({ name, distinct }) => name !== design.group && distinct > 1);
+  const hasLabelled = [...listed.values()].some(({ label }) => label !== undefined);
+  if (others.length === 0 && design.excluded.length === 0 && !hasLabelled) return null;
   const linking = others
     .filter(({ distinct }) => distinct < study.samples)
     .sort((a, b) => b.distinct - a.distinct);
   const kind = typeof design.units === "object" ? (Object.keys(design.units)[0] as Kind) : "samples";
   const column =
     unitsColumn(design) ??
-    kinship.value?.column ??
+    outline.value?.question?.column ??
     (linking.find(({ numeric }) => !numeric) ?? linking[0])?.name;
   const setUnits = (kind: Kind, column?: string) =>
     changeDesign({ units: kind === "samples" ? kind : ({ [kind]: column } as Units) });
@@ -34,9 +37,6 @@ export function DesignSettings({ spec: { recipe, method }, study }: Props) {
     .flatMap(({ name, groups }) =>
       groups.map(({ label }): Option<[string, string]> => [[name, label], `${name}: ${label}`]),
     );
-  const isBinned = others.some(
-    ({ name, numeric, distinct }) => numeric && distinct > MOST_UNBINNED && design.strata.includes(name),
-  );
   return (
     <fieldset>
       <legend>Design</legend>
@@ -57,33 +57,30 @@ export function DesignSettings({ spec: { recipe, method }, study }: Props) {
         />
       )}
       <Chips
-        label={method === "hle" ? "Stratify by" : "Covariates"}
-        chosen={design.strata}
+        label={methodFacts(spec).takesScaledValues ? "Stratify by" : "Covariates"}
+        chosen={design.covariates}
         options={plainOptions(
           others
             .filter(({ numeric, distinct }) => numeric || distinct < study.samples)
             .map(({ name }) => name),
         )}
-        onChange={(strata) => changeDesign({ strata })}
+        onChange={(covariates) => changeDesign({ covariates })}
       />
-      {isBinned && method === "hle" && (
-        <NumberField
+      {outline.value?.hasBins && (
+        <SettingField
           label="Bins for measurements"
           hint="0 takes each value as a stratum."
-          value={design.bins}
-          min={0}
-          max={100}
-          step={1}
-          onChange={(bins) => changeDesign({ bins })}
+          control={listed.get("bins")}
         />
       )}
       <Chips
         label="Keep only"
-        chosen={recipe.subset}
+        chosen={design.subset}
         options={conditions}
-        onChange={(subset) => changeRecipe({ subset })}
+        onChange={(subset) => changeDesign({ subset })}
       />
-      {recipe.excluded.length > 0 && <Excluded excluded={recipe.excluded} study={study} />}
+      {design.excluded.length > 0 && <Excluded excluded={design.excluded} study={study} />}
+      <LabelledFields listed={listed} />
     </fieldset>
   );
 }

@@ -1,44 +1,46 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Scale } from "../../engine/core";
+import { type Control, controls, methodFacts, type StudySummary, withSetting } from "../../engine/core";
 import { withStudy } from "../../engine/jobs";
 import { perform } from "../../state/activity";
-import { changeRecipe, changeSpec, type Session, session, summary } from "../../state/analysis";
+import {
+  changePreparation,
+  changeSettings,
+  changeSpec,
+  type Session,
+  session,
+  summary,
+} from "../../state/analysis";
 import { useJob } from "../../state/job";
-import { Check, NumberField, type Option, plainOptions, Select, TextField } from "../parts/controls";
+import { settings } from "../../state/settings";
+import { Check, NumberField, plainOptions, Select } from "../parts/controls";
 import { type Pickable, Picker } from "../parts/Picker";
 import { SeedField } from "../parts/SeedField";
+import { alternativesOf, LabelledFields, type Listed, listedIn, SettingField } from "./SettingField";
 import type { Props } from "./Settings";
 
-const SCALES: Option<Scale>[] = [
-  ["tss", "Share of the sample (TSS)"],
-  ["clr", "Centred log ratio (CLR)"],
-  ["alr", "Log ratio to a feature (ALR)"],
-  ["reference", "Ratio to a feature or spike-in"],
-  ["load", "Share times measured load"],
-  ["none", "As given"],
-];
-
 /** A scale that needs a feature or a column starts with the likeliest, which its own control then shows. */
-function chooseScale(scale: Scale, { spec, study }: Props): void {
-  const { denominator, load } = spec.recipe;
-  if (scale === "load") {
-    changeRecipe({ scale, load: load ?? study.columns.find(({ is_load }) => is_load)?.name });
-  } else if ((scale === "alr" || scale === "reference") && !denominator) {
+function chooseScale(word: string, study: StudySummary): void {
+  const next = withSetting(settings.value, "scale", [word]);
+  const { scale } = next.spec.preparation;
+  const lacks = (wanted: string) =>
+    controls(next, "Values").some(({ name, words }) => name === wanted && words.length === 0);
+  if (lacks("load")) {
+    changePreparation({ scale, load: study.columns.find(({ is_load }) => is_load)?.name });
+  } else if (lacks("denominator")) {
+    const { inputs, spec } = session.value as Session;
     void perform(async (job) => {
       job.report("Preparing the table");
-      const [best] = await withStudy((session.value as Session).inputs, job, (api) =>
-        api.denominators(spec, 1),
-      );
-      changeRecipe({ scale, denominator: best?.name });
+      const [best] = await withStudy(inputs, job, (api) => api.denominators(spec, 1));
+      changePreparation({ scale, denominator: best?.name });
     });
   } else {
-    changeRecipe({ scale });
+    changeSettings(next);
   }
 }
 
-function Denominator({ spec }: Props) {
+function Denominator({ spec }: Pick<Props, "spec">) {
   const { inputs } = session.value as Session;
-  const { denominator, rank, scale, spike } = spec.recipe;
+  const { denominator, rank } = spec.preparation;
   const { value: features } = useJob("denominators", [inputs, rank], (job) =>
     withStudy(inputs, job, (api) => api.denominators(spec)),
   );
@@ -47,52 +49,61 @@ function Denominator({ spec }: Props) {
     [features],
   );
   return (
+    <Picker
+      label="Reference feature"
+      current={options.find(([name]) => name === denominator)?.[1] ?? denominator}
+      placeholder="Choose…"
+      options={options}
+      onPick={(denominator) => changePreparation({ denominator })}
+    />
+  );
+}
+
+function Scaling({ spec, study, listed }: Props & { listed: Listed }) {
+  const { scale, load } = spec.preparation;
+  const numeric = study.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
+  const scales = alternativesOf(listed.get("scale") as Control);
+  return (
     <>
-      <Picker
-        label="Reference feature"
-        current={options.find(([name]) => name === denominator)?.[1] ?? denominator}
-        placeholder="Choose…"
-        options={options}
-        onPick={(denominator) => changeRecipe({ denominator })}
+      <Select<string | undefined>
+        label="Scale"
+        lesson="reference"
+        value={scale ?? summary.value?.scale}
+        options={scales.filter(([word]) => word !== "load" || numeric.length > 0)}
+        onChange={(word) => word && chooseScale(word, study)}
       />
-      {scale === "reference" && (
-        <TextField
-          label="Its known abundance"
-          hint="For a spike-in: a number, or a column's name."
-          value={spike ?? ""}
-          onChange={(text) => changeRecipe({ spike: text.trim() || undefined })}
+      {listed.has("denominator") && <Denominator spec={spec} />}
+      <SettingField
+        label="Its known abundance"
+        hint="For a spike-in: a number, or a column's name."
+        control={listed.get("spike")}
+      />
+      {listed.has("load") && (
+        <Select
+          label="Load from"
+          value={load}
+          options={plainOptions(numeric)}
+          onChange={(load) => changePreparation({ load })}
         />
       )}
     </>
   );
 }
 
-function Scaling({ spec, study }: Props) {
-  const { rarefy, scale, load, calibrate } = spec.recipe;
-  const numeric = study.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
-  const groups = study.columns.find(({ name }) => name === spec.recipe.group)?.groups ?? [];
-  const depth =
-    typeof rarefy === "object" ? rarefy.depth : Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
+/** These also govern the Overview, so they are offered under every method. */
+function CalibrationAndDepth({ spec, study }: Props) {
+  const { rarefy, calibrate } = spec.preparation;
+  const groups = study.columns.find(({ name }) => name === spec.design.group)?.groups ?? [];
+  const shallowest = Math.max(1, Math.min(...groups.map(({ depth }) => depth[0])));
+  const depth = typeof rarefy === "object" ? rarefy.depth : shallowest;
   return (
     <>
-      <Select
-        label="Scale"
-        lesson="reference"
-        value={scale ?? summary.value?.scale ?? "tss"}
-        options={SCALES.filter(([own]) => own !== "load" || numeric.length > 0)}
-        onChange={(next) => chooseScale(next, { spec, study })}
-      />
-      {(scale === "alr" || scale === "reference") && <Denominator spec={spec} study={study} />}
-      {scale === "load" && (
-        <Select
-          label="Load from"
-          value={load}
-          options={plainOptions(numeric)}
-          onChange={(load) => changeRecipe({ load })}
-        />
-      )}
       {study.has_bias && (
-        <Check label="Calibrate" checked={calibrate} onChange={(calibrate) => changeRecipe({ calibrate })} />
+        <Check
+          label="Calibrate"
+          checked={calibrate}
+          onChange={(calibrate) => changePreparation({ calibrate })}
+        />
       )}
       <Select
         label="Equalise depth"
@@ -103,7 +114,7 @@ function Scaling({ spec, study }: Props) {
           ["none", "Never"],
           ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
         ]}
-        onChange={(rarefy) => changeRecipe({ rarefy })}
+        onChange={(rarefy) => changePreparation({ rarefy })}
       />
       {typeof rarefy === "object" && (
         <NumberField
@@ -111,7 +122,7 @@ function Scaling({ spec, study }: Props) {
           value={depth}
           min={1}
           step={1}
-          onChange={(depth) => changeRecipe({ rarefy: { depth } })}
+          onChange={(depth) => changePreparation({ rarefy: { depth } })}
         />
       )}
     </>
@@ -119,7 +130,8 @@ function Scaling({ spec, study }: Props) {
 }
 
 export function ValueSettings({ spec, study }: Props) {
-  const { scale = "tss", rarefy } = spec.recipe;
+  const listed = listedIn("Values");
+  const { scale = "tss", rarefy } = spec.preparation;
   const [isOpen, setOpen] = useState(false);
   const isUnusual = scale !== "tss" || rarefy !== "auto" || study.has_bias;
   useLayoutEffect(() => {
@@ -129,12 +141,17 @@ export function ValueSettings({ spec, study }: Props) {
     <details class="advanced" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>Scale, depth and seed</summary>
       <fieldset aria-label="Values">
-        {spec.method === "hle" ? (
-          <Scaling spec={spec} study={study} />
+        {listed.has("scale") ? (
+          <Scaling spec={spec} study={study} listed={listed} />
         ) : (
-          <p class="hint">A model takes the raw counts.</p>
+          <p class="hint">
+            {methodFacts(spec).name} takes the raw counts.{" "}
+            {study.has_bias ? "Calibration and depth still apply" : "Depth still applies"} to the Overview.
+          </p>
         )}
+        <CalibrationAndDepth spec={spec} study={study} />
         <SeedField value={spec.seed} onChange={(seed) => changeSpec({ seed })} />
+        <LabelledFields listed={listed} />
       </fieldset>
     </details>
   );

@@ -1,8 +1,9 @@
-import type { Results, Summary } from "../../engine/core";
+import type { Results, Summary, Views } from "../../engine/core";
 import type { Job } from "../../engine/jobs";
 import { useJob } from "../../state/job";
 import { notes } from "../../state/saved";
-import { activeQuery, figureWidth } from "../../state/view";
+import { settings } from "../../state/settings";
+import { activeQuery } from "../../state/view";
 import { chartOf } from "../charts/drawable";
 import { captionOf, chartWidth } from "../charts/files";
 import { Notes } from "../parts/Notes";
@@ -17,10 +18,15 @@ interface Pictured {
 }
 
 /** One chart to a task, so that the page stays responsive. */
-async function picture(results: Results, job: Job, show: (charts: Pictured[]) => void): Promise<Pictured[]> {
+async function picture(
+  results: Results,
+  views: Views,
+  job: Job,
+  show: (charts: Pictured[]) => void,
+): Promise<Pictured[]> {
   let charts: Pictured[] = [];
   job.report("Drawing the report");
-  for (const { name, chart } of results.standardCharts()) {
+  for (const { name, chart } of results.standardCharts(views)) {
     await new Promise((resolve) => setTimeout(resolve));
     job.signal.throwIfAborted();
     const drawable = chartOf(results, chart);
@@ -33,8 +39,9 @@ async function picture(results: Results, job: Job, show: (charts: Pictured[]) =>
 
 /** What is printed. Its charts are the very files that are exported. */
 export function Report({ results, summary: { headline } }: { results: Results; summary: Summary }) {
-  const { value: charts = [] } = useJob<Pictured[]>("report", [results, figureWidth.value], (job, show) =>
-    picture(results, job, show),
+  const { views } = settings.value;
+  const { value: charts = [] } = useJob<Pictured[]>("report", [results, views], (job, show) =>
+    picture(results, views, job, show),
   );
   const { adjustment } = activeQuery.value;
   const markers = results.select({ ...activeQuery.value, search: "", rank: undefined, show: "markers" });

@@ -7,11 +7,11 @@ import { isStale, type Session } from "../../state/analysis";
 import { useJob } from "../../state/job";
 import { linkTo } from "../../state/link";
 import { archive, isUnsaved, markSaved, notes, passphrase } from "../../state/saved";
-import { figureWidth } from "../../state/view";
-import { NumberField } from "../parts/controls";
+import { settings } from "../../state/settings";
 import { download } from "../parts/download";
 import { Icon } from "../parts/Icon";
 import { Notes } from "../parts/Notes";
+import { ViewField } from "../settings/SettingField";
 import { Disclosed } from "./Disclosed";
 import { commandOf, manuscript } from "./manuscript";
 import { Report } from "./Report";
@@ -34,7 +34,7 @@ interface Props {
 
 export function ShareView(props: Props) {
   // A file must hold finished results of the settings that are on show.
-  const isReady = !isStale.value && props.summary.headline.chance !== undefined;
+  const isReady = !isStale.value && props.summary.isComplete;
   return (
     <>
       <fieldset class="halves share" disabled={!isReady} aria-label="Files to make">
@@ -55,7 +55,7 @@ function Send({ session }: { session: Session }) {
   const ticked = consent.value.inputs === inputs ? consent.value.columns : [];
   const sharing = { level: chosen, ticked, notes: notes.value };
   const preview = useJob("disclosures", [session, chosen, consent.value, notes.value], (job) =>
-    withStudy(inputs, job, (api) => api.disclosures(spec, sharing)),
+    withStudy(inputs, job, (api) => api.disclosures({ ...settings.peek(), spec }, sharing)),
   );
   const needed = preview.value?.columns.filter((column) => column.needs_consent) ?? [];
   const tick = (column: string, isTicked: boolean) => {
@@ -197,15 +197,7 @@ function Manuscript({ results, summary, session }: Props) {
         you have opened under Overview and Compare goes in too. Its tables and command hold real IDs.
       </p>
       <div class="controls">
-        <NumberField
-          label="Width of charts, mm"
-          value={figureWidth.value}
-          min={80}
-          max={400}
-          onChange={(width) => {
-            figureWidth.value = width;
-          }}
-        />
+        <ViewField name="width" label="Width of charts, mm" />
         <button type="button" onClick={save}>
           <Icon name="download" /> Download all as a zip, not encrypted
         </button>
@@ -220,7 +212,7 @@ function Manuscript({ results, summary, session }: Props) {
             ? "Settings only, to add to the end of any hlebox address"
             : "A link with the settings only"
         }
-        text={linkTo(session.spec)}
+        text={linkTo({ ...settings.value, spec: session.spec })}
       />
     </section>
   );

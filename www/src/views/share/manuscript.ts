@@ -5,26 +5,20 @@ import type { Job } from "../../engine/jobs";
 import type { Session } from "../../state/analysis";
 import { choicesForCommand } from "../../state/inputs";
 import { opened } from "../../state/saved";
+import { settings } from "../../state/settings";
 import { overview } from "../../state/study";
 import { adjustment, seenExhibits } from "../../state/view";
 import { chartOf, type Drawable, figureOf } from "../charts/drawable";
 import { captionOf, chartFile, FORMATS } from "../charts/files";
 
-/** The HLE-CI's adjustment only adds columns, so it is the table's and not the spec's. */
 export function commandOf({ inputs, spec }: Session): string {
-  const shown = adjustment.value === "none" ? undefined : adjustment.value;
-  const model = spec.method === "hle" ? { ...spec.model, adjustment: shown } : spec.model;
   return commandFor(
     inputs.files.map(({ name }) => name),
     choicesForCommand(inputs, overview.value),
-    { ...spec, model },
+    { ...settings.value, spec },
     opened.value !== undefined,
   );
 }
-
-/** On the page, the note on samples left out names them. A caption is published, so it only counts them. */
-const withoutSampleIds = (note: string) =>
-  note.replace(/^(Left out, .*?: [\d,]+ samples?) \(.*\)\.$/s, "$1.");
 
 export async function manuscript(
   results: Results,
@@ -34,7 +28,7 @@ export async function manuscript(
 ): Promise<Uint8Array> {
   const archive = new Archive();
   const addText = (name: string, text: string) => archive.add(name, new TextEncoder().encode(text));
-  const each = contrasts.map(([{ test, reference }]) => results.through(test, reference));
+  const each = contrasts.map(([contrast]) => results.through(contrast));
   try {
     addText("methods.txt", results.methods());
     addText("command.sh", `${commandOf(session)}\n`);
@@ -42,7 +36,7 @@ export async function manuscript(
     archive.add("tables/results.xlsx", results.xlsx(adjustment.value));
     const charts = each.flatMap((own, index) =>
       own
-        .standardCharts()
+        .standardCharts(settings.value.views)
         .map(({ name, chart }): [string, Drawable, string] => [
           each.length > 1 ? `contrast-${index + 1}-${name}` : name,
           chartOf(own, chart),
@@ -51,11 +45,7 @@ export async function manuscript(
     );
     for (const { notes, figures, sheets } of seenExhibits.values()) {
       for (const { name, content } of figures)
-        charts.push([
-          name,
-          figureOf(content),
-          notes.map(({ text }) => ` ${withoutSampleIds(text)}`).join(""),
-        ]);
+        charts.push([name, figureOf(content), notes.map(({ text }) => ` ${text}`).join("")]);
       for (const { name, content } of sheets) {
         archive.add(`tables/${name}.tsv`, sheetTsv(content));
         archive.add(`tables/${name}.xlsx`, sheetXlsx(content));
