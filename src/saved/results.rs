@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::container::{Archive, Entries};
 use super::{SavedError, damaged};
 use crate::analysis::{Analysis, Report};
+use crate::methods::Aspect;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Figure, Ink, Row, Rows, Ruler, Series, Style, Xy};
 use crate::present::tables::{Cell, Names, Sheet};
@@ -18,8 +19,18 @@ use crate::text::significant;
 
 const SUMMARY: &str = "summary.json";
 const TABLE: &str = "results.tsv";
-const TEXT_COLUMNS: [&str; 8] =
-    ["feature", "rank", "test", "reference", "quantity", "log_base", "flag", "lineage"];
+const TEXT_COLUMNS: [&str; 10] = [
+    "feature",
+    "rank",
+    "test",
+    "reference",
+    "quantity",
+    "log_base",
+    "flag",
+    "lineage",
+    "direction",
+    "evidence",
+];
 const FOREST_ROWS: usize = 40;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -174,16 +185,22 @@ impl Results {
 fn drawn(sheet: &Sheet, row: &[Cell]) -> (f64, Row) {
     let (value, name) =
         (|headings: &[&str]| number(cell(sheet, row, headings)), text(cell(sheet, row, &["feature"])));
-    let effect = if value(&["log2_ratio"]).is_nan() { "shift" } else { "log2_ratio" };
+    let evidence = text(cell(sheet, row, &["evidence"]));
+    let (effect, qualifier) = match evidence {
+        _ if evidence == Aspect::Presence.id() => ("prevalence_log2_ratio", ", in prevalence"),
+        _ if evidence == Aspect::Carriers.id() => ("carriers_log2_ratio", ", if present"),
+        _ if value(&["log2_ratio"]).is_nan() => ("shift", ""),
+        _ => ("log2_ratio", ""),
+    };
     let values = ["_low", "", "_high"].map(|end| value(&[&format!("{effect}{end}")]));
     let ink = (value(&["marker"]) == 1.0).then(|| Direction::of(values[1])).into();
     (
-        value(&["p_hle", "p"]),
+        value(&["p_shuffled", "p_hle", "p"]),
         Row {
-            label: short_name(name, text(cell(sheet, row, &["lineage", "feature"]))),
+            label: short_name(name, text(cell(sheet, row, &["lineage", "feature"]))) + qualifier,
             values,
             ink,
-            aside: significant(value(&["q_hle", "q"]), 2),
+            aside: significant(value(&["q", "q_hle"]), 2),
             ..Row::default()
         },
     )

@@ -125,8 +125,8 @@ impl Rule {
         let pairs = pairs * weight;
         let standard_deviation = variance.sqrt() * weight as f64;
         let continuity = weight as f64 / 2.0;
-        let rank =
-            pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * standard_deviation + (1.0 - continuity);
+        let rank = pairs as f64 / 2.0 - tails::normal_critical(1.0 - confidence) * standard_deviation
+            + (1.0 - continuity);
         Self { pairs, standard_deviation, continuity, critical_rank: rank.floor().max(0.0) as u64 }
     }
 

@@ -81,7 +81,7 @@ pub fn overview(analysis: &Analysis) -> Exhibit {
     let row = |report: &Report| {
         let contrast = &report.prepared.contrast;
         let holding = report.markers().filter(|&feature| report.holds(feature));
-        let chance = report.chance().map_or(f64::NAN, |chance| chance.mean);
+        let chance = report.markers_by_chance().unwrap_or(f64::NAN);
         cells![
             &*contrast.test,
             &*contrast.reference,

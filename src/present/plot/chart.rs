@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::forest::Forest;
 use super::pen::Pen;
 use super::{
-    BoxCell, BoxGroup, Boxes, Dot, Drawn, Grid, Guide, Ink, Picture, Rect, Row, Rows, Ruler, Series, Style,
-    Tile, Volcano, VolcanoForm, Xy,
+    BoxCell, BoxGroup, Boxes, Dot, Drawn, Grid, Guide, Ink, Picture, Rect, Ruler, Series, Style, Tile,
+    Volcano, VolcanoForm, Xy,
 };
 use crate::analysis::Report;
 use crate::numeric::Sorted;
@@ -53,40 +54,11 @@ impl Chart {
     pub fn picture<'a>(&self, report: &'a Report) -> Box<dyn Picture + 'a> {
         match self {
             Self::Volcano(volcano) => Box::new(VolcanoOf(volcano.fitted(report), report)),
-            Self::Forest { features } => Box::new(forest(report, features)),
+            Self::Forest { features } => Box::new(Forest::new(report, features)),
             Self::Boxes { features, log } => Box::new(boxes(report, features, *log)),
             Self::Heat { features } => Box::new(heat(report, features)),
             Self::Tipping { factor } => Box::new(tipping(report, *factor)),
         }
-    }
-}
-
-fn forest(report: &Report, features: &[usize]) -> Rows {
-    let row = |&feature: &usize| {
-        let effect = report.effect(feature);
-        Row {
-            label: report.label(feature),
-            values: effect.ascending(),
-            other: None,
-            ink: report.direction(feature).into(),
-            aside: significant(report.findings.q_value(feature), 2),
-            feature: Some(feature),
-        }
-    };
-    let mut rows: Vec<Row> = features.iter().map(row).collect();
-    rows.sort_by(|a, b| b.values[1].total_cmp(&a.values[1]));
-    let (title, level) = (report.effect_title(), report.level());
-    Rows {
-        description: format!(
-            "Forest plot of {}: {title}, with {level} intervals.",
-            counted(rows.len(), "feature")
-        ),
-        caption: report.account.intervals.clone(),
-        aside_title: "q".into(),
-        ends: Some(report.axis_ends("higher")),
-        least_range: [0.0; 2],
-        title,
-        rows,
     }
 }
 
@@ -104,9 +76,8 @@ fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
         BoxCell {
             title: report.label(feature),
             summary: format!(
-                "{} {}, q = {}",
-                if report.is_signed() { "shift" } else { "log₂ fold" },
-                significant(report.effect(feature).estimate, 2),
+                "{}, q = {}",
+                report.effect_summary(feature),
                 significant(report.findings.q_value(feature), 2)
             ),
             groups: vec![group(Direction::Reference, reference), group(Direction::Test, test)],
@@ -206,9 +177,9 @@ fn tipping(report: &Report, factor: f64) -> Xy {
             format!("{} survive {}×", grouped(surviving), significant(factor, 3)),
         )],
         description: format!(
-            "Markers that survive a difference in total load or mean efficiency between the groups: {} of {} survive a factor of {} either way.",
+            "Markers of abundance that survive a difference in total load or mean efficiency between the groups: {} of {} survive a factor of {} either way.",
             grouped(surviving),
-            grouped(report.markers().count()),
+            grouped(sides.iter().map(|(_, points)| points.len()).sum::<usize>()),
             significant(factor, 3)
         ),
     }
@@ -229,12 +200,15 @@ pub fn standard_charts(report: &Report, views: &Views) -> Vec<(&'static str, Cha
             Chart::Volcano(Volcano { form, test, adjustment: views.query.adjustment, zoom: None }),
         ));
     }
-    if report.markers().next().is_some() {
+    if !report.strongest(1).is_empty() {
         charts.push(("forest", Chart::Forest { features: report.strongest(50) }));
         charts.push(("heat-map", Chart::Heat { features: report.strongest(40) }));
         charts.push(("boxes", Chart::Boxes { features: report.strongest(12), log: views.log_axis }));
         charts.extend(
-            report.has_tipping_points().then_some(("tipping", Chart::Tipping { factor: views.bias_factor })),
+            report
+                .markers()
+                .any(|marker| report.tipping_point(marker).is_some())
+                .then_some(("tipping", Chart::Tipping { factor: views.bias_factor })),
         );
     }
     charts

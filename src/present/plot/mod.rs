@@ -5,9 +5,11 @@
 mod axis;
 mod boxes;
 mod chart;
+mod forest;
 mod grid;
 mod labels;
 mod legend;
+mod marks;
 mod pen;
 mod rows;
 mod text;

@@ -73,9 +73,13 @@ impl Picture for Rows {
         }
         axis::draw_title(pen, &self.title, area, bounds);
         let small = Type::new(TICK_SIZE, pen.theme.muted, HPos::Right);
-        pen.text(&text::fitted(&self.caption, TICK_SIZE, area.right - 4.0), (area.right, 14.0), small);
+        pen.text(
+            &text::fitted(&self.caption, TICK_SIZE, area.right - 4.0),
+            (area.right, bounds.top + 14.0),
+            small,
+        );
         if has_aside {
-            pen.text(&self.aside_title, (bounds.right - 12.0, 14.0), small);
+            pen.text(&self.aside_title, (bounds.right - 12.0, bounds.top + 14.0), small);
         }
 
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };

@@ -1,14 +1,14 @@
 //! Volcano charts: an effect against -log10 p, for every tested feature.
 
-use foldhash::HashSet;
 use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
 use super::axis::{self, Axis, EFFECT_AXIS_HEIGHT, TICK_SIZE};
 use super::labels::Labels;
-use super::pen::{Ink, Pen, Point, Rect, Type};
-use super::{Drawn, Frame, legend, text};
+use super::marks::{self, Kind, Mark};
+use super::pen::{Pen, Point, Rect, Type};
+use super::{Drawn, Frame};
 use crate::analysis::Report;
 use crate::methods::TestResults;
 use crate::stats::adjust::Adjustment;
@@ -38,23 +38,6 @@ pub struct Volcano {
     pub zoom: Option<[f64; 4]>,
 }
 
-/// How a feature is drawn. Later kinds lie on top of earlier ones.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Plain,
-    /// Significant by the chart's test, but not a marker.
-    OtherFinding(Direction),
-    Marker(Direction),
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    feature: usize,
-    x: f64,
-    y: f64,
-    kind: Kind,
-}
-
 impl Report {
     /// The effects that a volcano of these findings can show, each with its label.
     pub fn volcano_forms(&self) -> Vec<(VolcanoForm, &'static str)> {
@@ -67,14 +50,27 @@ impl Report {
     }
 }
 
+/// Whether a test is the one against shuffled labels, whose markers no single level of p sets apart.
+fn is_by_shuffles(report: &Report, test: &str) -> bool {
+    report.findings.rule.is_shuffled() && report.findings.lead_test().id == test
+}
+
 impl Volcano {
+    fn has_level(&self, report: &Report) -> bool {
+        !is_by_shuffles(report, self.test(report).id)
+    }
+
     /// The chart as it applies to a report, with a form, a test and an adjustment that its findings have.
     #[must_use]
     pub fn fitted(&self, report: &Report) -> Self {
         let is_offered = report.volcano_forms().iter().any(|(form, _)| *form == self.form);
         let form = if is_offered { self.form } else { VolcanoForm::Effect };
         let test = Self { form, ..self.clone() }.test(report).id;
-        let adjustment = report.findings.rule.adjustment().unwrap_or(self.adjustment);
+        let adjustment = match report.findings.rule.adjustment() {
+            // Rates from shuffles level off among the strongest features, which their p-values still tell apart.
+            _ if is_by_shuffles(report, test) => Adjustment::None,
+            own => own.unwrap_or(self.adjustment),
+        };
         Self { form, test: Some(test.to_owned()), adjustment, zoom: self.zoom }
     }
 
@@ -89,34 +85,33 @@ impl Volcano {
     }
 
     fn marks(&self, report: &Report) -> Vec<Mark> {
+        let has_level = self.has_level(report);
         let mark = |(feature, &p): (usize, &f64)| {
             let finding = &report.findings.features[feature];
             let [in_test, in_reference] = report.prevalence[feature];
             let x = match self.form {
-                VolcanoForm::Effect => finding.effect().estimate,
+                VolcanoForm::Effect => report.effect(feature).estimate,
                 VolcanoForm::Delta => finding.cliffs_delta?,
                 VolcanoForm::Prevalence => 100.0 * (in_test - in_reference),
             };
-            let leaning = if x == 0.0 { finding.leaning } else { Direction::of(x) };
-            let other = if p <= report.spec.alpha() { Kind::OtherFinding(leaning) } else { Kind::Plain };
-            (!x.is_nan() && !p.is_nan()).then(|| Mark {
-                feature,
-                x,
-                y: -p.log10(),
-                kind: report.direction(feature).map_or(other, Kind::Marker),
-            })
+            let leaning = if x == 0.0 { report.findings.leaning(feature) } else { Direction::of(x) };
+            let is_ringed =
+                if has_level { p <= report.spec.alpha() } else { report.leads().contains(&feature) };
+            let kind = match report.direction(feature) {
+                Some(direction) => Kind::Marker(direction, report.findings.shown_aspect(feature)),
+                None if is_ringed => Kind::Ringed(leaning),
+                None => Kind::Plain,
+            };
+            (!x.is_nan() && !p.is_nan()).then(|| Mark { feature, x, y: -p.log10(), kind })
         };
         self.test(report).p_values.get(self.adjustment).iter().enumerate().filter_map(mark).collect()
     }
 
     fn titles(&self, report: &Report) -> (String, String) {
-        let contrast = &report.prepared.contrast;
         let across = match self.form {
-            VolcanoForm::Effect => report.effect_title(),
+            VolcanoForm::Effect => report.mixed_effect_title(),
             VolcanoForm::Delta => format!("Cliff's δ of {}", report.quantity()),
-            VolcanoForm::Prevalence => {
-                format!("Prevalence, {} − {} (percentage points)", contrast.test, contrast.reference)
-            }
+            VolcanoForm::Prevalence => report.prevalence_title(),
         };
         (
             across,
@@ -126,7 +121,13 @@ impl Volcano {
 
     pub(super) fn draw(&self, report: &Report, pen: &Pen, bounds: Rect) -> Drawn {
         let marks = self.marks(report);
-        let legend_height = self.draw_legend(report, &marks, pen, bounds);
+        let has_level = self.has_level(report);
+        let ringed = match report.findings.tests.len() {
+            _ if !has_level => "Lead, not a finding",
+            1 => "Below the level, but no marker",
+            _ => "By this test only",
+        };
+        let legend_height = marks::draw_legend(report, &marks, ringed, pen, bounds);
         let area = bounds.inset(52.0, legend_height + 10.0, 14.0, EFFECT_AXIS_HEIGHT);
         let threshold = -report.spec.alpha().log10();
         let largest = |values: &mut dyn Iterator<Item = f64>| {
@@ -152,7 +153,12 @@ impl Volcano {
         if lane > 0.0 {
             draw_lanes(pen, area);
         }
-        if upward.contains(threshold) {
+        if !report.can_find_markers() {
+            let style = Type::new(TICK_SIZE, pen.theme.muted, HPos::Center);
+            pen.text("Too few samples for any marker", (inner.middle().0, area.top + 6.0), style);
+            labels.reserve(Rect { bottom: area.top + 14.0, ..inner });
+        }
+        if has_level && upward.contains(threshold) {
             let (y, label) = (upward.at(threshold), significant(report.spec.alpha(), 3));
             pen.dashes((area.left, y), (area.right, y), pen.theme.muted);
             pen.text(
@@ -190,68 +196,29 @@ impl Volcano {
                 .then(|| (*mark, (x, upward.at(mark.y))))
         };
         let placed: Vec<(Mark, Point)> = marks.iter().filter_map(place).collect();
-        draw_marks(pen, &placed, &mut labels);
+        marks::draw(pen, &placed, &mut labels);
         self.label_strongest(report, pen, &placed, &mut labels, area);
 
-        let count = |direction| marks.iter().filter(|mark| mark.kind == Kind::Marker(direction)).count();
+        let count = |direction| {
+            report.markers().filter(|&marker| report.direction(marker) == Some(direction)).count()
+        };
+        let level = has_level.then(|| " The dashed line is the level.".to_owned());
         Drawn {
             spots: placed.iter().map(|(mark, at)| (mark.feature, Rect::at(*at))).collect(),
             tips: Vec::new(),
             frame: Some(Frame { area: inner, data: [across.low, across.high, upward.low, upward.high] }),
             description: format!(
-                "Volcano chart of {}: {upward_title}, against {across_title}. Triangles are markers ({}): {} higher in {} and {} in {}. The dashed line is the level.",
+                "Volcano chart of {}: {upward_title}, against {across_title}. Markers ({}): {} higher in {} and {} in {}.{}{}",
                 counted(marks.len(), "feature"),
                 report.rule_name(),
-                counted(count(Direction::Test), "marker"),
+                grouped(count(Direction::Test)),
                 report.group_name(Direction::Test),
                 grouped(count(Direction::Reference)),
-                report.group_name(Direction::Reference)
+                report.group_name(Direction::Reference),
+                level.unwrap_or_default(),
+                report.limit_of_study().map(|limit| format!(" {limit}")).unwrap_or_default()
             ),
         }
-    }
-
-    /// Returns the height that the legend took.
-    fn draw_legend(&self, report: &Report, marks: &[Mark], pen: &Pen, bounds: Rect) -> f64 {
-        let count = |is_kind: &dyn Fn(Kind) -> bool| marks.iter().filter(|mark| is_kind(mark.kind)).count();
-        let mut entries: Vec<(Option<Kind>, String)> = Vec::new();
-        for direction in [Direction::Reference, Direction::Test] {
-            let (name, kind) =
-                (text::fitted(report.group_name(direction), TICK_SIZE, 130.0), Kind::Marker(direction));
-            entries.push((
-                Some(kind),
-                format!("Marker, higher in {name} ({})", grouped(count(&|own| own == kind))),
-            ));
-        }
-        let others = count(&|kind| matches!(kind, Kind::OtherFinding(_)));
-        entries.extend((others > 0).then(|| {
-            (
-                Some(Kind::OtherFinding(Direction::Test)),
-                format!(
-                    "{} ({})",
-                    if report.findings.tests.len() == 1 {
-                        "Below the level, but no marker"
-                    } else {
-                        "By this test only"
-                    },
-                    grouped(others)
-                ),
-            )
-        }));
-        entries.push((
-            Some(Kind::Plain),
-            format!("Not a marker ({})", grouped(count(&|kind| kind == Kind::Plain))),
-        ));
-        let undefined = report.features().len() - marks.len();
-        entries
-            .extend((undefined > 0).then(|| (None, format!("{} undefined, not drawn", grouped(undefined)))));
-
-        let (kinds, labels): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-        legend::draw(pen, &labels, bounds.width(), |entry, at| match kinds[entry] {
-            Some(Kind::OtherFinding(_)) => pen.ring(at, 3.0, pen.theme.muted),
-            Some(kind) => draw_mark(pen, kind, at),
-            None => {}
-        });
-        legend::height(&labels, bounds.width())
     }
 
     fn label_strongest(
@@ -285,34 +252,5 @@ fn draw_lanes(pen: &Pen, area: Rect) {
             (left + LANE / 2.0, area.bottom + 12.0),
             Type::new(TICK_SIZE, pen.theme.muted, HPos::Center),
         );
-    }
-}
-
-fn draw_mark(pen: &Pen, kind: Kind, at: Point) {
-    match kind {
-        Kind::Plain => pen.mark(at, Ink::Neutral, 4.0, 0.55),
-        Kind::OtherFinding(direction) => pen.ring(at, 2.8, pen.theme.of(Some(direction)).mix(0.75)),
-        Kind::Marker(direction) => pen.mark(at, Some(direction), 4.2, 0.85),
-    }
-}
-
-fn draw_marks(pen: &Pen, placed: &[(Mark, Point)], labels: &mut Labels) {
-    // A mark that would land on a like one adds nothing, which bounds the work on huge tables.
-    let grain = if placed.len() > 10_000 { 3.0 } else { 1.0 };
-    let layer = |kind| match kind {
-        Kind::Plain => 0,
-        Kind::OtherFinding(_) => 1,
-        Kind::Marker(_) => 2,
-    };
-    for drawn_layer in 0..3 {
-        let mut covered = HashSet::default();
-        for &(mark, at) in placed.iter().filter(|(mark, _)| layer(mark.kind) == drawn_layer) {
-            if covered.insert(((at.0 / grain) as u32, (at.1 / grain) as u32)) {
-                draw_mark(pen, mark.kind, at);
-                if mark.kind != Kind::Plain {
-                    labels.reserve(Rect::at(at).inset(-3.5, -3.5, -3.5, -3.5));
-                }
-            }
-        }
     }
 }

@@ -104,6 +104,19 @@ impl Report {
         format!("{effect} in {} ({} {sign} {})", self.quantity(), contrast.test, contrast.reference)
     }
 
+    /// As [`Self::effect_title`], for an axis on which markers of presence stand by their ratio of prevalences.
+    pub fn mixed_effect_title(&self) -> String {
+        let has_presence =
+            self.markers().any(|marker| self.findings.shown_aspect(marker) == Aspect::Presence);
+        let title = self.effect_title();
+        if has_presence { format!("{title}; in prevalence for open triangles") } else { title }
+    }
+
+    pub fn prevalence_title(&self) -> String {
+        let contrast = &self.prepared.contrast;
+        format!("Prevalence, {} − {} (percentage points)", contrast.test, contrast.reference)
+    }
+
     /// What the low and the high end of an effect's axis mean.
     pub fn axis_ends(&self, word: &str) -> [String; 2] {
         [Direction::Reference, Direction::Test]

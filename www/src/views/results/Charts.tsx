@@ -157,11 +157,11 @@ function Tipping({ results, summary }: Props) {
   );
 }
 
-/** The markers that the table lists, in its order, a page at a time. */
+/** The markers that the table lists, in its order, a page at a time. A small study without any shows its leads. */
 function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" }) {
   const [wanted, setPage] = useState(0);
   const { show } = activeQuery.value;
-  const markers = results.select({ ...activeQuery.value, show: show === "all" ? "markers" : show });
+  const markers = results.select({ ...activeQuery.value, show: show === "all" ? "markersOrLeads" : show });
   const size = PAGE_SIZES[kind];
   const page = wanted * size < markers.length ? wanted : 0;
   const features = [...markers.subarray(page * size, (page + 1) * size)];
@@ -173,13 +173,14 @@ function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" 
       </>
     );
   }
+  const noun = show !== "all" ? "Features" : summary.headline.markers > 0 ? "Markers" : "Leads";
   const chart: Chart =
     kind === "forest" ? { forest: { features } } : { boxes: { features, log: logAxis.value } };
   return (
     <>
       <Toolbar results={results} chart={chart}>
         <span class="hint">
-          {show === "all" ? "Markers" : "Features"} {grouped(page * size + 1)} to{" "}
+          {noun} {grouped(page * size + 1)} to{" "}
           {grouped(page * size + features.length)} of {grouped(markers.length)}, as the table ranks them
         </span>
         {kind === "boxes" && summary.hasPositiveValues && <LogAxisCheck />}

@@ -1,7 +1,7 @@
-import { methodFacts, type Note, type Spec, type Summary } from "../../engine/core";
-import { changeDesign } from "../../state/analysis";
+import { type AspectCount, methodFacts, type Note, type Spec, type Summary } from "../../engine/core";
+import { changeDesign, changeSetting } from "../../state/analysis";
 import { opened } from "../../state/saved";
-import { spec as chosenSpec } from "../../state/settings";
+import { isSame, spec as chosenSpec } from "../../state/settings";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
 import { filesInUse } from "../data/roles";
@@ -37,7 +37,29 @@ function addCovariate(column: string): void {
   changeDesign({ covariates: [...new Set([...chosenSpec.value.design.covariates, column])] });
 }
 
+/** The markers by what differs in them. Choosing one lists only those. */
+function Aspects({ aspects }: { aspects: AspectCount[] }) {
+  return (
+    <fieldset class="ranks" aria-label="Markers by what differs; choose one to list only it">
+      {aspects.map(({ aspect, name, markers }) => {
+        const isChosen = isSame(query.value.show, { differsIn: aspect });
+        return (
+          <button
+            key={aspect}
+            type="button"
+            aria-pressed={isChosen}
+            onClick={() => changeQuery({ show: isChosen ? "all" : { differsIn: aspect } })}
+          >
+            <strong>{grouped(markers)}</strong> <span>in</span> {name}
+          </button>
+        );
+      })}
+    </fieldset>
+  );
+}
+
 export function Headline({ summary: { headline, ranks }, spec }: { summary: Summary; spec: Spec }) {
+  const { alternative, aspects } = headline;
   const readingWarnings =
     overview.value?.parts.flatMap(({ notes }) => notes).filter(({ warning }) => warning).length ?? 0;
   return (
@@ -49,6 +71,11 @@ export function Headline({ summary: { headline, ranks }, spec }: { summary: Summ
         </h2>{" "}
         <p class="lead">
           {headline.chance ?? "Counting how many would by chance…"} {headline.control}{" "}
+          {alternative && (
+            <button type="button" class="link" onClick={() => changeSetting(alternative.setting, [alternative.word])}>
+              {alternative.label}
+            </button>
+          )}{" "}
           <LessonLink lesson="thousand" about="the chance count" />
         </p>
       </div>
@@ -81,6 +108,7 @@ export function Headline({ summary: { headline, ranks }, spec }: { summary: Summ
           See {counted(readingWarnings, "warning")} on how the files were read
         </button>
       )}
+      {aspects.length > 0 && <Aspects aspects={aspects} />}
       {ranks.length > 1 && (
         <fieldset class="ranks" aria-label="Markers by rank; choose one to list only it">
           {ranks.map(({ rank, markers, tested }) => (

@@ -66,8 +66,8 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
       />
       <Rows results={results} summary={summary} headings={headings} isShown={isShown} />
       <p class="hint" role="status">
-        {counted(listed.value.length, "feature")} listed. Bars are intervals, q is the adjusted p, and a
-        typical value is the pseudo-median.
+        {counted(listed.value.length, "feature")} listed. Bars are intervals of the fold change; one with an open point is the difference in prevalence.
+        A typical value is the pseudo-median, and q is the {summary.adjustment ? "adjusted p" : "false discovery rate"}.
       </p>
     </section>
   );

@@ -138,11 +138,11 @@ function SortHeading({ id, label }: { id: string; label: string }) {
   );
 }
 
-function Bar({ row: { bar } }: { row: ListedRow }) {
+function Bar({ row: { bar, isPresence } }: { row: ListedRow }) {
   if (Number.isNaN(bar[1])) return <span class="hint">flagged</span>;
   const [low, estimate, high] = bar.map((value) => 50 + 50 * value) as typeof bar;
   return (
-    <span class="bar centred">
+    <span class={`bar centred ${isPresence ? "presence" : ""}`}>
       <i class="span" style={{ left: `${low}%`, width: `${high - low}%` }} />
       <i class="point" style={{ left: `${estimate}%` }} />
     </span>
