@@ -4,6 +4,7 @@
 
 mod calls;
 mod chance;
+mod common_shift;
 mod contender;
 pub mod rediscovery;
 mod report;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use self::calls::{Call, CalledFeature, Calls};
 pub use self::chance::Chance;
+pub use self::common_shift::CommonShift;
 pub use self::contender::Contender;
 pub use self::report::{QUOTED_FDR, RankCount, Report};
 pub use self::run::{Assignment, Extent, Run, Work};

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::Serialize;
 
+use super::common_shift::ShiftCheck;
 use super::rediscovery::Rates;
 use super::{Chance, Contender, Spec};
 use crate::methods::{Account, Findings};
@@ -34,6 +35,7 @@ pub struct Report {
     pub prevalence: Vec<[f64; 2]>,
     /// This is filled when the markers have been sought again in subsets.
     pub rediscovered: Mutex<Rates>,
+    pub(super) shift_check: ShiftCheck,
     /// Runs of the features, in order.
     values: Vec<Arc<Values>>,
     follow_up: OnceLock<FollowUp>,
@@ -73,6 +75,7 @@ impl Report {
         Self {
             prevalence: detections.map(|counts| [0, 1].map(|group| share(counts[group], group))).collect(),
             rediscovered: Mutex::default(),
+            shift_check: ShiftCheck::default(),
             follow_up: OnceLock::new(),
             effect_reach: OnceLock::new(),
             spec,

@@ -103,6 +103,6 @@ impl Spec {
     /// # Errors
     /// Fails if the spec does not fit the study.
     pub fn community(&self, study: &Study) -> Result<Community, Refusal> {
-        Community::new(study, &self.design, &self.preparation, self.seed)
+        prepare::community(study, &self.design, &self.preparation, self.seed)
     }
 }

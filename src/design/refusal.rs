@@ -55,6 +55,10 @@ pub enum Refusal {
     OpenNumber(OpenNumber),
     NoDenominator,
     NoLoad,
+    /// No tested feature of this rank is present in half of the samples, so none can stand for the typical one.
+    NoCommonFeature(Rank),
+    /// The feature of this name was asked for, and was removed since it is not of the community.
+    RemovedFeature(String),
     NoEfficiencies,
     NoTree,
     RarefyNeedsCounts,

@@ -9,9 +9,9 @@ use super::{Experiment, Plan, Work};
 use crate::analysis::{Analysis, Assignment, Calls, Contender, Extent, Report, Run, Spec};
 use crate::design::{Contrast, Grouping, Refusal};
 use crate::methods::Findings;
-use crate::prepare::{Feature, Values};
+use crate::prepare::{Feature, PreparedContrast, Values};
 use crate::present::exhibits::comparison::Comparison;
-use crate::present::exhibits::{Exhibit, calibration};
+use crate::present::exhibits::{Exhibit, calibration, scales};
 use crate::study::Study;
 
 #[derive(Serialize, Deserialize)]
@@ -38,6 +38,10 @@ enum Goal {
     /// The runs are without calibration and with it. `chosen` is the name of the analysis's own method.
     Calibration {
         chosen: String,
+    },
+    /// There is one run on the scale `typical`, or else the reason why there can be none.
+    Typical {
+        refusal: Option<Refusal>,
     },
     Experiment(Arc<Experiment>),
 }
@@ -109,6 +113,14 @@ impl Plan {
         Ok(Self::of_runs(Goal::Calibration { chosen: analysis.method().info().name.to_owned() }, planned))
     }
 
+    /// A refusal makes a plan with no steps, since the analysis on shares stands without this check.
+    pub(super) fn of_typical(study: &Study, analysis: &Spec) -> Self {
+        match Run::plan(study, &analysis.on_typical(), Extent::Findings) {
+            Ok(run) => Self::of_runs(Goal::Typical { refusal: None }, vec![run]),
+            Err(refusal) => Self::of_runs(Goal::Typical { refusal: Some(refusal) }, Vec::new()),
+        }
+    }
+
     pub(super) fn of_experiment(experiment: Experiment) -> Self {
         let experiment = Arc::new(experiment);
         let mut plan = Self::of_runs(Goal::Experiment(experiment.clone()), Vec::new());
@@ -133,6 +145,7 @@ impl Job {
         match &self.goal {
             Goal::Experiment(experiment) => experiment.activity(),
             Goal::Comparison { .. } => "Comparing the methods",
+            Goal::Typical { .. } => "Checking the markers against the typical feature",
             _ if self.runs[0].spec.takes_scaled_values() => "Testing features",
             _ => "Fitting the model",
         }
@@ -194,6 +207,8 @@ impl Job {
         match &self.goal {
             Goal::Analysis => None,
             Goal::Experiment(experiment) => Some(experiment.exhibit(&self.outputs)),
+            Goal::Typical { refusal: Some(refusal) } => Some(Exhibit::new(refusal.to_string())),
+            Goal::Typical { refusal: None } => Some(scales::on_typical(&self.typical_findings()?)),
             Goal::Calibration { chosen } => {
                 let [before, after] = &self.finished_runs()[..] else { return None };
                 for (_, features, findings) in [before, after] {
@@ -222,6 +237,23 @@ impl Job {
                 };
                 (!finished.is_empty() || self.runs.is_empty()).then(|| comparison.exhibit())
             }
+        }
+    }
+
+    /// Gives each contrast with its findings on the scale `typical`, or None until they are all in.
+    fn typical_findings(&self) -> Option<Vec<(&PreparedContrast, Findings)>> {
+        let Some(run) = self.runs.first() else { return Some(Vec::new()) };
+        let findings = run.findings(&self.outputs)?.into_iter().map(|(findings, _)| findings);
+        Some(run.contrasts.iter().zip(findings).collect())
+    }
+
+    /// If this is the finished check of an analysis on the scale `typical`, it tells the reports which markers hold.
+    pub fn share_typical(&self, analysis: &Analysis) {
+        if matches!(self.goal, Goal::Typical { .. })
+            && self.runs.iter().all(|run| run.spec == analysis.reports[0].spec.on_typical())
+            && let Some(findings) = self.typical_findings()
+        {
+            analysis.accept_typical(&findings);
         }
     }
 

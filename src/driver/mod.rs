@@ -80,7 +80,7 @@ impl Started {
     }
 }
 
-/// Runs a whole analysis.
+/// Runs a whole analysis, with the check of its markers on the scale `typical` if a common shift calls for one.
 ///
 /// # Errors
 /// Fails if the spec does not fit the study.
@@ -94,5 +94,8 @@ pub fn analyze_with_progress(study: &Study, spec: &Spec, progress: Progress) -> 
     let mut job = Plan::of_analysis(study, spec)?.run(progress);
     let analysis = job.analysis().expect("a finished job has its analysis");
     job.complete(&analysis);
+    if analysis.awaits_typical() {
+        Plan::of_typical(study, spec).run(progress).share_typical(&analysis);
+    }
     Ok(analysis)
 }

@@ -46,6 +46,9 @@ pub enum Request {
         contrast: Option<Contrast>,
     },
     Power(Planting),
+    /// The analysis once more on the scale `typical`. Ask for it if `Analysis::awaits_typical`, and hand the finished
+    /// job to the analysis with `Job::share_typical`.
+    Typical,
 }
 
 pub enum Started {
@@ -85,6 +88,7 @@ pub fn start(study: &Study, spec: &Spec, request: Request) -> Result<Started, Re
             Started::Planned(Plan::of_calibration(study, spec, contrast.as_ref())?)
         }
         Request::Power(planting) => experiment(Power::new(study, spec, planting)?.into()),
+        Request::Typical => Started::Planned(Plan::of_typical(study, spec)),
     })
 }
 

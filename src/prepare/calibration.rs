@@ -26,7 +26,7 @@ pub struct Measured {
 
 pub struct Calibration {
     pub mocks: Vec<Measured>,
-    /// For each taxon; NaN without an estimate. Estimates have geometric mean 1.
+    /// There is one for each taxon, which is NaN if it has no estimate. The estimates have geometric mean 1.
     pub efficiencies: Vec<f64>,
     /// Some taxa never share a mock with the rest, so the two sets have no common scale.
     pub is_disjoint: bool,
@@ -101,7 +101,7 @@ impl Calibration {
         Self { mocks, efficiencies, is_disjoint }
     }
 
-    /// For each row of the table.
+    /// Gives the efficiency of each row of the table, which is 1 where none is known.
     pub fn by_row(&self, bias: &Bias) -> Vec<f64> {
         bias.taxon_of
             .iter()
@@ -111,7 +111,8 @@ impl Calibration {
 
     /// For each taxon, the central share of its estimates from resampled mocks. NaN with one mock or none.
     pub fn intervals(&self, confidence: f64, seed: u32) -> Vec<[f64; 2]> {
-        let (taxa, count) = (self.efficiencies.len(), self.mocks.len() as u32);
+        let taxa = self.efficiencies.len();
+        let count = self.mocks.len() as u32;
         let mut draws = vec![Vec::new(); taxa];
         for bootstrap in 0..if count > 1 { BOOTSTRAPS } else { 0 } {
             let mut random = stream(seed, Purpose::Bootstrap, bootstrap);
@@ -151,7 +152,8 @@ impl Calibration {
 /// The efficiencies, and whether the mocks fall into sets with no taxon in common.
 fn fit<'a>(mocks: impl Iterator<Item = &'a Measured>, taxa: usize) -> (Vec<f64>, bool) {
     // Centring within each mock removes its free term.
-    let (mut normal, mut moments) = (DMatrix::<f64>::zeros(taxa, taxa), DVector::<f64>::zeros(taxa));
+    let mut normal = DMatrix::<f64>::zeros(taxa, taxa);
+    let mut moments = DVector::<f64>::zeros(taxa);
     for mock in mocks {
         let errors: Vec<f64> = mock
             .observed
@@ -159,7 +161,8 @@ fn fit<'a>(mocks: impl Iterator<Item = &'a Measured>, taxa: usize) -> (Vec<f64>,
             .zip(&mock.actual)
             .map(|(observed, actual)| (observed / actual).ln())
             .collect();
-        let (size, sum) = (errors.len() as f64, errors.iter().sum::<f64>());
+        let size = errors.len() as f64;
+        let sum: f64 = errors.iter().sum();
         for (&taxon, error) in mock.taxa.iter().zip(errors) {
             moments[taxon] += error - sum / size;
             normal[(taxon, taxon)] += 1.0;

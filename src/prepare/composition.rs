@@ -30,6 +30,11 @@ impl Composition {
         ranks.iter().map(|&rank| Self::new(study, rank, samples)).collect()
     }
 
+    /// The rows of the table that sum to a feature.
+    pub fn rows_behind(&self, feature: usize) -> &[usize] {
+        &self.rows[feature]
+    }
+
     /// Changes each value, and the totals with them.
     pub fn rescale(&mut self, change: impl Fn(usize, f64) -> f64) {
         self.values.update(change);
@@ -39,7 +44,7 @@ impl Composition {
     /// Divides each row of the table by its efficiency, and brings each sample back to its former total.
     pub fn calibrate(&mut self, study: &Study, samples: &[usize], efficiency_of_row: &[f64]) {
         let mut calibrated = Sparse::new(samples.len());
-        // Each of the study's samples: a feature's sum before and after. A genus can hold unlike species.
+        // A genus can hold species of unlike efficiency, so each sample gets its own sum before and after.
         let mut sums = vec![[0.0; 2]; study.table.samples.len()];
         for (feature, rows) in self.rows.iter().enumerate() {
             sums.fill([0.0; 2]);
@@ -54,7 +59,8 @@ impl Composition {
                 (place, value * (after / before))
             }));
         }
-        let [former, new] = [&self.values, &calibrated].map(|values| values.totals());
+        let former = self.values.totals();
+        let new = calibrated.totals();
         calibrated.update(|place, value| value * former[place] / new[place]);
         self.values = calibrated;
     }

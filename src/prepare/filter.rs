@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Preparation;
 use super::composition::Composition;
+use super::{Preparation, Removed, Scale, typical};
 use crate::design::Refusal;
 use crate::study::taxonomy::{is_remainder, is_unclassified, short_name};
-use crate::study::{Rank, Sparse, Study};
+use crate::study::{Origin, Rank, Sparse, Study};
 
 /// A row of the table, or several rows that were summed to a rank.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,8 @@ pub enum Filtered {
     Remainder,
     /// The other features are divided by it.
     Denominator,
+    /// It is not of the community, and left the table before any other step.
+    Removed(Origin),
 }
 
 /// The features of all ranks, sorted into those that are tested and those that are not.
@@ -50,6 +52,8 @@ pub enum Filtered {
 pub struct Features {
     pub tested: Vec<Feature>,
     pub filtered: Vec<(Feature, Filtered)>,
+    /// This is present if the compared samples had reads that are not of the community.
+    pub removed: Option<Removed>,
 }
 
 impl Features {
@@ -62,7 +66,7 @@ impl Features {
     ) -> Result<(Self, Vec<Sparse>), Refusal> {
         let mut sorted = Self::default();
         let mut tables = Vec::new();
-        for Composition { features, values, .. } in compositions {
+        for Composition { rank, features, values, .. } in compositions {
             let mut rows = Vec::new();
             for (row, feature) in features.iter().enumerate() {
                 let present = values.cells(row).len();
@@ -84,7 +88,12 @@ impl Features {
                 };
                 sorted.filtered.push((feature.clone(), reason));
             }
-            tables.push(values.some_rows(&rows));
+            let tested = values.some_rows(&rows);
+            let needs_common = preparation.scale == Some(Scale::Typical) && !rows.is_empty();
+            if needs_common && typical::common_rows(&tested).next().is_none() {
+                return Err(Refusal::NoCommonFeature(*rank));
+            }
+            tables.push(tested);
         }
         if sorted.tested.is_empty() {
             Err(Refusal::NoFeatures(sorted.filtered.len()))

@@ -1,4 +1,5 @@
-//! From a study and a cohort to the values that a method compares: rank, depth, filter, calibration and scale.
+//! From a study and a cohort to the values that a method compares. The steps are the removal of reads that are not of
+//! the community, then rank, depth, calibration, filter and scale.
 
 pub mod calibration;
 mod community;
@@ -9,8 +10,10 @@ mod filter;
 mod preparation;
 pub mod rarefy;
 mod relative;
+mod removed;
 mod scaled;
 mod scaling;
+mod typical;
 mod values;
 
 use std::sync::Arc;
@@ -23,12 +26,14 @@ pub use self::counts::CohortCounts;
 pub use self::depth::{Equalised, Rarefy};
 pub use self::filter::{Feature, Features, Filtered, ranks};
 pub use self::preparation::{Preparation, Scale};
+use self::removed::Recorder;
+pub use self::removed::{Removed, RemovedPart};
 use self::scaling::Scaling;
 pub use self::scaling::{AppliedScale, denominators};
 pub use self::values::{LogRatio, Values};
 use crate::design::{Cohort, Contrast, Design, Imbalance, Reason, Refusal};
 use crate::stats::{Layout, ValueKind};
-use crate::study::{Kind, Rank, Study};
+use crate::study::{Kind, Rank, Removal, Study};
 
 /// A batch holds about this many values, which is a few milliseconds of work.
 const BATCH_VALUES: usize = 24_000;
@@ -105,18 +110,46 @@ pub fn prepare(
     needs: &Needs,
     seed: u32,
 ) -> Result<Prepared, Refusal> {
-    match needs {
-        Needs::ScaledValues => scaled::prepare(&Preparer::new(study, design, preparation, seed)?),
+    let removal = removal(study, preparation);
+    let removal = removal.as_ref();
+    let mut prepared = match needs {
+        Needs::ScaledValues => scaled::prepare(&Preparer::after(study, removal, design, preparation, seed)?)?,
         Needs::RawCounts { loads } => {
             let scale = loads.as_ref().map(|_| Scale::Load);
             let preparation = Preparation { scale, load: loads.clone(), ..preparation.clone() };
-            counts::prepare(&Preparer::new(study, design, &preparation, seed)?)
+            counts::prepare(&Preparer::after(study, removal, design, &preparation, seed)?)?
         }
+    };
+    if let Some(removal) = removal {
+        let recorder = Recorder { original: study, removal, design };
+        prepared.contrasts.iter_mut().for_each(|contrast| recorder.add_to(contrast));
     }
+    Ok(prepared)
+}
+
+/// Chooses the cohort and prepares its whole community, for the measures of diversity.
+///
+/// # Errors
+/// Fails if the settings do not fit the study, or the table has negative values.
+pub fn community(
+    study: &Study,
+    design: &Design,
+    preparation: &Preparation,
+    seed: u32,
+) -> Result<Community, Refusal> {
+    let Some(removal) = removal(study, preparation) else {
+        return Community::new(study, design, preparation, seed);
+    };
+    Community::new(&removal.study, design, preparation, seed)
+}
+
+fn removal(study: &Study, preparation: &Preparation) -> Option<Removal> {
+    if preparation.keep_host { None } else { Removal::of(study) }
 }
 
 /// What every way of preparing a study starts from.
 struct Preparer<'a> {
+    /// The reads that are not of the community have left it already.
     study: &'a Study,
     design: &'a Design,
     preparation: &'a Preparation,
@@ -130,15 +163,28 @@ struct Preparer<'a> {
 }
 
 impl<'a> Preparer<'a> {
+    /// Starts from a study that has nothing more to be removed.
     fn new(
         study: &'a Study,
         design: &'a Design,
         preparation: &'a Preparation,
         seed: u32,
     ) -> Result<Self, Refusal> {
+        Self::after(study, None, design, preparation, seed)
+    }
+
+    /// Starts from what a removal left of a study.
+    fn after(
+        original: &'a Study,
+        removal: Option<&'a Removal>,
+        design: &'a Design,
+        preparation: &'a Preparation,
+        seed: u32,
+    ) -> Result<Self, Refusal> {
+        let study = removal.map_or(original, |removal| &removal.study);
         let mut cohort = Cohort::choose(study, design)?;
         let ranks = ranks(study, preparation.rank)?;
-        let scaling = Scaling::new(study, preparation, &ranks)?;
+        let scaling = Scaling::new(original, removal, preparation, &ranks)?;
         let depths = study.depths_among(&ranks);
         cohort.retain(study, Reason::NoReads, |member| scaling.is_signed || depths[member.sample] > 0.0)?;
         depth::drop_failed_libraries(study, &mut cohort, &depths, preparation.min_reads)?;

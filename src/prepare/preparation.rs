@@ -9,6 +9,8 @@ use crate::study::Rank;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Preparation {
+    /// Whether host, organelle, PhiX and unclassified reads stay in the table and its totals.
+    pub keep_host: bool,
     /// By default the table is taken as given, with all of its ranks.
     pub rank: Option<Rank>,
     /// Whether a model fits stacked ranks as one table, though that counts each read once for each rank.
@@ -37,20 +39,23 @@ pub struct Preparation {
 pub enum Scale {
     /// Each value is a share of its sample's total.
     Tss,
+    /// Each value is the plain ratio to the geometric mean of the common features. Zeros stay zeros.
+    Typical,
     /// Values are taken as given.
     None,
     /// Each value is the log2 ratio to the geometric mean of the tested features.
     Clr,
     /// Each value is the log2 ratio to the denominator.
     Alr,
-    /// Each value is the share times the measured total load.
+    /// Each value is the share times the measured total load, which is taken to be that of the community.
     Load,
     /// Each value is the plain ratio to the denominator, times its known abundance.
     Reference,
 }
 
 impl Scale {
-    pub const ALL: [Self; 6] = [Self::Tss, Self::None, Self::Clr, Self::Alr, Self::Reference, Self::Load];
+    pub const ALL: [Self; 7] =
+        [Self::Tss, Self::Typical, Self::None, Self::Clr, Self::Alr, Self::Reference, Self::Load];
 
     pub fn is_log_ratio(self) -> bool {
         matches!(self, Self::Clr | Self::Alr)
@@ -69,6 +74,7 @@ impl Scale {
 impl Default for Preparation {
     fn default() -> Self {
         Self {
+            keep_host: false,
             rank: None,
             joint_ranks: false,
             min_reads: None,

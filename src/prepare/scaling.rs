@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::composition::Composition;
 use super::values::{LogRatio, Values};
-use super::{Feature, Preparation, Scale};
+use super::{Feature, Preparation, Scale, typical};
 use crate::design::{Cohort, Reason, Refusal, column};
 use crate::numeric::rounding::half_offset;
 use crate::stats::ValueKind;
 use crate::study::numbers::read_typed;
 use crate::study::taxonomy::{Aggregate, is_remainder};
-use crate::study::{Column, Kind, Rank, Sparse, Study};
+use crate::study::{Column, Kind, Rank, Removal, Sparse, Study, origins};
 
 /// No scaled value is larger, so that sums and differences of values stay finite.
 const LARGEST: f64 = 1e300;
@@ -20,6 +20,8 @@ pub struct Scaling {
     scale: Scale,
     /// The table has negative values, so it has no logs, ratios or presence.
     pub is_signed: bool,
+    /// The table's shares were brought back to the whole after a removal, which rounded them once more.
+    is_rescaled: bool,
     denominator: Option<Denominator>,
     amounts: Option<Amounts>,
 }
@@ -48,25 +50,50 @@ pub struct AppliedScale {
 
 pub struct Denominator {
     pub feature: Feature,
-    /// In each of the study's samples, as read.
+    /// It has one value for each of the study's samples, before any rarefying.
     values: Vec<f64>,
 }
 
-/// The features that suit as a denominator, best first: in most samples, then most abundant.
+/// The features that suit as a denominator, best first. Those of the community come first, then those in
+/// the most samples, and then the most abundant.
 pub fn denominators(study: &Study, ranks: &[Rank], most: usize) -> Vec<Feature> {
     let samples: Vec<usize> = (0..study.table.samples.len()).collect();
     let finest = ranks.iter().rev().find(|&&rank| rank != Rank::Strata).copied().unwrap_or(Rank::Feature);
-    let Composition { features, values, .. } = Composition::new(study, finest, &samples);
+    let composition = Composition::new(study, finest, &samples);
+    let Composition { features, values, .. } = &composition;
+    let origins = origins(study);
     let mut rows: Vec<usize> =
         (0..features.len()).filter(|&row| !is_remainder(&features[row].name)).collect();
     rows.sort_by_cached_key(|&row| {
-        std::cmp::Reverse((values.cells(row).len(), values.row_total(row).to_bits()))
+        let is_community = composition.rows_behind(row).iter().any(|&own| origins[own].is_none());
+        std::cmp::Reverse((is_community, values.cells(row).len(), values.row_total(row).to_bits()))
     });
     rows.into_iter().take(most).map(|row| features[row].clone()).collect()
 }
 
 impl Denominator {
-    /// By its name in the analysed ranks or the table, else by a short name that only one feature has.
+    /// Finds it in the community, or else among the removed rows, since a host or a spike-in may serve too.
+    fn find_anywhere(
+        original: &Study,
+        removal: Option<&Removal>,
+        ranks: &[Rank],
+        wanted: &str,
+    ) -> Result<Self, Refusal> {
+        let Some(removal) = removal else { return Self::find(original, ranks, wanted) };
+        match Self::find(&removal.study, ranks, wanted) {
+            Err(Refusal::NoSuchFeature { matches, .. }) if matches.is_empty() => {
+                let mut removed = Self::find(original, ranks, wanted)?;
+                // It is rescaled as the community was, so that the ratios stay those of the file.
+                for (value, factor) in removed.values.iter_mut().zip(removal.factors.iter().flatten()) {
+                    *value *= factor;
+                }
+                Ok(removed)
+            }
+            found => found,
+        }
+    }
+
+    /// Finds it by its name in the analysed ranks or the table, else by a short name that only one feature has.
     fn find(study: &Study, ranks: &[Rank], wanted: &str) -> Result<Self, Refusal> {
         let mut ranks = ranks.to_vec();
         ranks.extend(
@@ -95,7 +122,7 @@ impl Denominator {
         Ok(Self { feature, values: study.table.values.column_totals(rows) })
     }
 
-    /// In each member, after the same rarefying and calibration as the features that it divides.
+    /// Gives its value in each member, after the same rarefying and calibration as the features that it divides.
     fn among(
         &self,
         compositions: &[Composition],
@@ -120,7 +147,12 @@ impl Denominator {
 }
 
 impl Scaling {
-    pub fn new(study: &Study, preparation: &Preparation, ranks: &[Rank]) -> Result<Self, Refusal> {
+    pub fn new(
+        study: &Study,
+        removal: Option<&Removal>,
+        preparation: &Preparation,
+        ranks: &[Rank],
+    ) -> Result<Self, Refusal> {
         let is_signed = study.table.values.has_negative_values();
         let scale = match preparation.scale {
             None | Some(Scale::None) if is_signed => Scale::None,
@@ -128,7 +160,8 @@ impl Scaling {
             chosen => chosen.unwrap_or(Scale::Tss),
         };
         let denominator = scale.has_denominator().then(|| {
-            Denominator::find(study, ranks, preparation.denominator.as_deref().ok_or(Refusal::NoDenominator)?)
+            let wanted = preparation.denominator.as_deref().ok_or(Refusal::NoDenominator)?;
+            Denominator::find_anywhere(study, removal, ranks, wanted)
         });
         let from_column = |column: &Column| {
             column.sample_values().map(|values| Amounts { values, column: Some(column.name.clone()) })
@@ -144,7 +177,8 @@ impl Scaling {
             }),
             _ => None,
         };
-        Ok(Self { scale, is_signed, denominator: denominator.transpose()?, amounts })
+        let is_rescaled = removal.is_some_and(|removal| removal.factors.is_some());
+        Ok(Self { scale, is_signed, is_rescaled, denominator: denominator.transpose()?, amounts })
     }
 
     pub fn denominator(&self) -> Option<&Feature> {
@@ -209,6 +243,9 @@ impl Scaling {
         // A sum of fractions is rounded, so a share of it is not exact as a share of whole reads is.
         let is_one_division =
             self.amounts.is_none() && (study.kind != Kind::Other || self.scale == Scale::None);
+        let is_one_division = is_one_division && !self.is_rescaled && self.scale != Scale::Typical;
+        let one_read =
+            if self.scale == Scale::Typical { typical::one_read(study, &samples) } else { Vec::new() };
 
         let mut by_rank = Vec::new();
         for (mut cells, totals) in tested.into_iter().zip(totals) {
@@ -216,6 +253,10 @@ impl Scaling {
                 (Scale::Tss | Scale::Load, _) => {
                     let total = |place: usize| study.kind.whole().unwrap_or(totals.as_ref()[place]);
                     cells.update(|place, value| (value / total(place) * amounts[place]).min(LARGEST));
+                }
+                (Scale::Typical, _) => {
+                    let typical = typical::typical_values(&cells, &one_read);
+                    cells.update(|place, value| (value / typical[place]).min(LARGEST));
                 }
                 (Scale::Reference, Some(divisors)) => {
                     cells.update(|place, value| (value / divisors[place] * amounts[place]).min(LARGEST));

@@ -259,12 +259,19 @@ fn features() -> Vec<Entry> {
             &mut own.spec.preparation.drop_unclassified
         })
         .labelled("Drop unclassified"),
+        Entry::flag(
+            "keep-host",
+            "Keep host, organelle, PhiX and unclassified reads in the table and its totals",
+            |own| &mut own.spec.preparation.keep_host,
+        )
+        .labelled("Keep host reads"),
     ]
 }
 
-const SCALES: [(Option<Scale>, &str, &str); 7] = [
+const SCALES: [(Option<Scale>, &str, &str); 8] = [
     (None, "", ""),
     (Some(Scale::Tss), "tss", "Share of the sample (TSS)"),
+    (Some(Scale::Typical), "typical", "Ratio to the typical feature"),
     (Some(Scale::Clr), "clr", "Centred log ratio (CLR)"),
     (Some(Scale::Alr), "alr", "Log ratio to a feature (ALR)"),
     (Some(Scale::Reference), "reference", "Ratio to a feature or spike-in"),
@@ -297,7 +304,7 @@ fn values() -> Vec<Entry> {
         })
         .only_if(|own| is_on_scale(own, Scale::has_denominator)),
         spike().only_if(|own| is_on_scale(own, |scale| scale == Scale::Reference)),
-        Entry::name("load", "The column of measured total loads", Form::NumericColumn, |own| {
+        Entry::name("load", "The column of measured total loads of microbes", Form::NumericColumn, |own| {
             &mut own.spec.preparation.load
         })
         .then(|_, after| {

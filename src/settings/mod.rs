@@ -59,6 +59,7 @@ impl Spec {
     #[must_use]
     pub fn with_paper_settings(mut self) -> Self {
         self.preparation = Preparation {
+            keep_host: true,
             rank: None,
             joint_ranks: true,
             min_reads: Some(0),

@@ -9,7 +9,7 @@ use super::{Sparse, Table};
 
 #[derive(Debug, Clone)]
 pub struct Taxonomy {
-    /// For each feature; empty where unknown.
+    /// There is one for each feature, which is empty if it is not known.
     lineages: Vec<String>,
     ranks: Vec<Rank>,
     /// The table holds several ranks, or totals and strata, which must never be summed together.
@@ -62,6 +62,32 @@ impl Taxonomy {
     /// A taxonomy as it was once worked out, with a lineage and a rank for each feature.
     pub fn from_parts(lineages: Vec<String>, ranks: Vec<Rank>, stacked: bool) -> Self {
         Self { lineages, ranks, stacked }
+    }
+
+    /// The taxonomy of some of the rows.
+    #[must_use]
+    pub fn some_rows(&self, rows: &[usize]) -> Self {
+        Self {
+            lineages: rows.iter().map(|&row| self.lineages[row].clone()).collect(),
+            ranks: rows.iter().map(|&row| self.ranks[row]).collect(),
+            stacked: self.stacked,
+        }
+    }
+
+    /// For each row, the rows directly below it, whose reads it holds too. Only stacked ranks have any.
+    pub(super) fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.lineages.len()];
+        if self.stacked {
+            parent_links(&self.lineages).for_each(|(parent, child)| children[parent].push(child));
+        }
+        children
+    }
+
+    /// The rows that have children, each after all of its descendants.
+    pub(super) fn ancestors_from_below(&self, children: &[Vec<usize>]) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..children.len()).filter(|&row| !children[row].is_empty()).collect();
+        rows.sort_by_key(|&row| std::cmp::Reverse(self.lineages[row].len()));
+        rows
     }
 
     /// Whether it describes so many features.
@@ -161,7 +187,8 @@ fn cut_at(lineage: &str, rank: Rank) -> String {
 /// HUMAnN writes `function|g__Genus.s__Species` or `function|unclassified`.
 fn is_stratum(name: &str) -> bool {
     memchr::memchr(b'|', name.as_bytes()).is_some_and(|bar| {
-        let (function, taxon) = (&name[..bar], &name[bar + 1..]);
+        let function = &name[..bar];
+        let taxon = &name[bar + 1..];
         let is_species = taxon.starts_with("g__") || taxon.starts_with("s__");
         !lineage::has_rank_prefix(name)
             && !taxon.contains('|')
@@ -184,16 +211,21 @@ fn are_lineages(names: &[String]) -> bool {
     2 * roots.len() > names.len() && 2 * roots.iter().collect::<HashSet<_>>().len() <= roots.len()
 }
 
+/// Gives a parent and a child for each row whose lineage continues that of another. The parent is the nearest such row.
+fn parent_links(lineages: &[String]) -> impl Iterator<Item = (usize, usize)> + '_ {
+    let rows: HashMap<&str, usize> = lineages.iter().map(String::as_str).zip(0..).collect();
+    lineages.iter().enumerate().filter_map(move |(row, lineage)| {
+        let mut ancestors = lineage.rmatch_indices([';', '|']).map(|(end, _)| &lineage[..end]);
+        Some((*ancestors.find_map(|ancestor| rows.get(ancestor))?, row))
+    })
+}
+
 /// Some rows are the ancestors of others and hold at least their sum. A short lineage in a flat
 /// table holds only the reads that could not be placed deeper, which is usually less.
 fn is_stacked(lineages: &[String], values: &Sparse) -> bool {
-    let rows: HashMap<&str, usize> = lineages.iter().map(String::as_str).zip(0..).collect();
     let mut children_totals: BTreeMap<usize, f64> = BTreeMap::new();
-    for (row, lineage) in lineages.iter().enumerate() {
-        let mut ancestors = lineage.rmatch_indices([';', '|']).map(|(end, _)| &lineage[..end]);
-        if let Some(&parent) = ancestors.find_map(|ancestor| rows.get(ancestor)) {
-            *children_totals.entry(parent).or_default() += values.row_total(row);
-        }
+    for (parent, child) in parent_links(lineages) {
+        *children_totals.entry(parent).or_default() += values.row_total(child);
     }
     let holding =
         children_totals.iter().filter(|&(&parent, &total)| values.row_total(parent) >= 0.98 * total);
@@ -212,7 +244,7 @@ pub fn is_unclassified(name: &str, lineage: &str, rank: Rank) -> bool {
     says_so(lineage) || (name != lineage && says_so(name)) || (is_padded && !lineage.is_empty())
 }
 
-/// HUMAnN's rows for reads with no function. They count towards a sample's total but are not tested.
+/// HUMAnN's rows for reads with no function. Even where they are kept in a sample's total, they are not tested.
 pub fn is_remainder(name: &str) -> bool {
     ["UNMAPPED", "UNINTEGRATED", "UNGROUPED", "READS_UNMAPPED"].iter().any(|remainder| {
         name.strip_prefix(remainder).is_some_and(|rest| rest.is_empty() || rest.starts_with('|'))

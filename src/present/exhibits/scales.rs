@@ -3,12 +3,23 @@
 use super::Exhibit;
 use crate::analysis::scales::OnScale;
 use crate::cells;
-use crate::prepare::Scale;
+use crate::methods::Findings;
+use crate::prepare::{PreparedContrast, Scale};
 use crate::present::plot::{Figure, Row, Rows};
 use crate::present::tables::Sheet;
 use crate::stats::{Direction, Test};
 use crate::study::Note;
-use crate::text::{percent, significant};
+use crate::text::{counted, percent, significant};
+
+/// Counts each contrast's markers on the scale `typical`.
+pub fn on_typical(contrasts: &[(&PreparedContrast, Findings)]) -> Exhibit {
+    let count = |(prepared, findings): &(&PreparedContrast, Findings)| {
+        let markers = counted(findings.markers().count(), "marker");
+        format!("{markers} between {} and {}", prepared.contrast.test, prepared.contrast.reference)
+    };
+    let counts: Vec<String> = contrasts.iter().map(count).collect();
+    Exhibit::new(format!("Ratios to the typical feature give {}.", counts.join("; ")))
+}
 
 pub fn side_by_side(scales: &[OnScale], confidence: f64) -> Exhibit {
     let contrast = &scales[0].prepared.contrast;

@@ -2,6 +2,7 @@
 
 use crate::analysis::Report;
 use crate::methods::{Placement, TestResults, Unit};
+use crate::prepare::Scale;
 use crate::stats::Direction;
 use crate::stats::adjust::Adjustment;
 use crate::stats::pseudo_quartiles::PseudoQuartiles;
@@ -32,7 +33,7 @@ impl<'a> TableColumn<'a> {
         match self.unit {
             Unit::Value => report.show_value(value),
             Unit::Shift => report.show_shift(value),
-            Unit::Factor | Unit::Rate if value.is_nan() => String::new(),
+            Unit::Factor | Unit::Rate | Unit::Flag if value.is_nan() => String::new(),
             Unit::Fraction | Unit::Rate => percent(value, 2),
             Unit::Probability => significant(value, 2),
             Unit::Factor => significant(value, 3) + "×",
@@ -76,6 +77,12 @@ pub fn columns(report: &Report, adjustment: Adjustment) -> Vec<TableColumn<'_>> 
         if columns.iter().all(|column| column.heading != test.headings[adjustment]) {
             columns.push(TableColumn::of_test(test, adjustment));
         }
+    }
+    // Every contrast on shares has this column, so that they line up. It is empty unless a common shift was seen.
+    if report.prepared.scale.scale == Scale::Tss && !report.prepared.is_raw {
+        columns.push(TableColumn::new("holds_on_typical", Unit::Flag, |feature| {
+            report.holds_on_typical(feature).map_or(f64::NAN, f64::from)
+        }));
     }
     columns.extend(statistics(Placement::Covariate));
     for (size, rates) in report.rates() {

@@ -52,6 +52,9 @@ impl Report {
         headings.push(Heading::new(&findings.lead_test().headings[Adjustment::None], "p", false));
         headings.push(self.q_heading(adjustment));
         headings.extend(self.checks_sensitivity().then(|| Heading::new("passed_ss", "Robust", false)));
+        headings.extend(
+            self.is_checked_on_typical().then(|| Heading::new("holds_on_typical", "Both scales", false)),
+        );
         for (size, _) in self.rates() {
             headings.push(Heading::new(
                 &format!("rediscovered_{size}"),

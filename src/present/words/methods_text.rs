@@ -24,11 +24,15 @@ pub fn methods_text(analysis: &Analysis) -> String {
         env!("CARGO_PKG_VERSION"),
         first.spec.seed
     ));
+    reports().flat_map(|report| report.removal_statements()).for_each(|sentence| text.say(sentence));
     reports().for_each(|report| text.samples(report));
     text.features(analysis);
     reports().for_each(|report| text.values(report));
     reports().flat_map(|report| &report.account.statements).for_each(|statement| text.state(statement));
     text.rule(first);
+    reports()
+        .flat_map(|report| report.typical_statements(&scope(report)))
+        .for_each(|sentence| text.say(sentence));
 
     let references: Vec<String> = text
         .references

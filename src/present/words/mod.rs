@@ -6,8 +6,10 @@ mod methods_text;
 mod names;
 mod question;
 mod refusal;
+mod removed;
 mod report;
 mod steps;
+mod typical;
 mod verdict;
 
 pub use self::methods_text::methods_text;

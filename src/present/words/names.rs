@@ -33,6 +33,7 @@ impl Scale {
     pub fn title(self) -> &'static str {
         match self {
             Self::Tss => "Share (TSS)",
+            Self::Typical => "Typical feature",
             Self::None => "As given",
             Self::Clr => "CLR",
             Self::Alr => "ALR",
@@ -86,6 +87,7 @@ impl PreparedContrast {
             Scale::Tss => "relative abundance".into(),
             Scale::None if are_counts => "read count".into(),
             Scale::None => "value as given".into(),
+            Scale::Typical => "ratio to the typical feature".into(),
             Scale::Clr => "ratio to the geometric mean".into(),
             Scale::Load => {
                 format!("measured load (share × {})", self.scale.amounts_column.as_deref().unwrap_or("load"))

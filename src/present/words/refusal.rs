@@ -36,6 +36,8 @@ fn message(refusal: &Refusal) -> String {
         Refusal::OpenNumber(number) => number.to_string(),
         Refusal::NoDenominator => "This scale needs a feature to divide by. Choose one that is in every sample.".into(),
         Refusal::NoLoad => "This scale needs a metadata column with each sample's measured total load. Choose it.".into(),
+        Refusal::NoCommonFeature(rank) => format!("No tested {} is present in half of the samples, so there is no typical feature to measure against. Sum the table to a higher rank, or compare shares.", rank.name()),
+        Refusal::RemovedFeature(name) => format!("“{name}” is not part of the community, so it was removed. The setting “Keep host reads” (--keep-host) puts it back."),
         Refusal::NoEfficiencies => "No file gives efficiencies, or the known composition of mock communities.".into(),
         Refusal::NoTree => "UniFrac needs a tree whose tips are the features. Add one, and take the table as given.".into(),
         Refusal::RarefyNeedsCounts => "Only counts can be rarefied to a depth. Choose automatic depth equalising, or none.".into(),

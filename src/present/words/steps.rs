@@ -70,6 +70,7 @@ impl Report {
             .chain(self.depth_note())
             .chain(calibration)
             .chain(self.log_ratio_sentence().map(Note::info))
+            .chain(self.typical_scale_sentence().map(Note::info))
             .chain(self.account.notes.iter().cloned())
     }
 
@@ -78,6 +79,8 @@ impl Report {
             (0..self.features().len()).filter(|&feature| test(feature)).count()
         };
         let mut cautions = Vec::from_iter(self.unreachable_level().map(Note::warning));
+        cautions.extend(self.common_shift_note());
+        cautions.extend(self.removal_note());
         let mut warn_of =
             |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
 

@@ -11,13 +11,14 @@ use crate::text::{counted, grouped, percent, significant};
 impl Report {
     pub fn verdict(&self, feature: usize) -> String {
         let finding = &self.findings.features[feature];
-        match (finding.flaw, self.findings.rule, finding.shift) {
+        let verdict = match (finding.flaw, self.findings.rule, finding.shift) {
             (Some(flaw), ..) => {
                 format!("Not a marker: {} has no usable coefficient, since {flaw}.", self.method_name())
             }
             (None, MarkerRule::Interval { .. }, Some(shift)) => self.verdict_by_interval(feature, shift),
             _ => self.verdict_by_p_value(feature),
-        }
+        };
+        verdict + &self.typical_remark(feature)
     }
 
     fn verdict_by_interval(&self, feature: usize, shift: Interval) -> String {
@@ -128,6 +129,7 @@ impl Report {
             ),
             Filtered::Unclassified => "Taken by the filter on unclassified features.".to_owned(),
             Filtered::Denominator => "It is the reference that the others are divided by.".to_owned(),
+            Filtered::Removed(origin) => origin.why_removed(),
             Filtered::Remainder => {
                 "Reads with no known function count in the total but are not tested.".to_owned()
             }
