@@ -8,7 +8,7 @@ use super::Fallible;
 use super::jobs::PackedPlan;
 use super::results::Results;
 use super::workspace::{SlicedFile, Workspace, source};
-use crate::driver::{Plan, Started};
+use crate::driver::{self, Plan, Request, Started};
 use crate::packing::{pack, unpack};
 use crate::present::exhibits::Exhibit;
 use crate::present::tables::Names;
@@ -58,6 +58,13 @@ impl Workspace {
     pub fn analyze_coded(&self, settings: Ts<Settings>, ticked: Vec<String>) -> Fallible<PackedPlan> {
         let coded = Coded::new(self.study()?, &settings.to_rust()?, &ticked)?;
         PackedPlan::new(Started::Planned(Plan::of_analysis(&coded.study, &coded.settings.spec)?))
+    }
+
+    /// As [`Self::start`], for the coded copy.
+    #[wasm_bindgen(js_name = startCoded)]
+    pub fn start_coded(&self, settings: Ts<Settings>, ticked: Vec<String>, request: Ts<Request>) -> Fallible<PackedPlan> {
+        let coded = Coded::new(self.study()?, &settings.to_rust()?, &ticked)?;
+        PackedPlan::new(driver::start(&coded.study, &coded.settings.spec, request.to_rust()?)?)
     }
 
     /// `results` is from [`Results::to_save`]: of the coded copy, unless everything is saved.

@@ -63,6 +63,9 @@ impl Report {
         headings.push(self.q_heading(adjustment));
         headings.extend(is_shuffled.then(|| Heading::new("interval_marker", "Paper's rule", false)));
         headings.extend(self.checks_sensitivity().then(|| Heading::new("passed_ss", "Robust", false)));
+        headings.extend(
+            self.is_checked_on_typical().then(|| Heading::new("holds_on_typical", "Both scales", false)),
+        );
         for (size, _) in self.rates() {
             headings.push(Heading::new(
                 &format!("rediscovered_{size}"),

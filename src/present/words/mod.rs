@@ -8,8 +8,10 @@ mod names;
 mod question;
 mod reach;
 mod refusal;
+mod removed;
 mod report;
 mod steps;
+mod typical;
 mod verdict;
 
 pub use self::methods_text::methods_text;

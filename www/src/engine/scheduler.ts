@@ -137,12 +137,24 @@ function nextTask(): Promise<unknown> {
   }).finally(() => channel.port1.close());
 }
 
+async function checkOnTypical(results: Results, plan: Plan, job: Job): Promise<void> {
+  const execution = new Execution(plan, job);
+  try {
+    await execution.run("first");
+    execution.gathering.shareTypical(results);
+  } finally {
+    execution.close();
+  }
+}
+
 /**
  * Runs the plan of an analysis. `onFirst` sees the results before the follow-ups, which then complete them and
- * every view of them. The caller frees the results that are returned.
+ * every view of them. `planTypical` is called if a common shift calls for a check of the markers on the scale
+ * `typical`. The caller frees the results that are returned.
  */
 export async function runToResults(
   plan: Plan,
+  planTypical: () => Promise<Plan>,
   job: Job,
   onFirst?: (results: Results) => Promise<void>,
 ): Promise<Results> {
@@ -155,6 +167,7 @@ export async function runToResults(
     await onFirst?.(results);
     await execution.run("followUps");
     execution.gathering.complete(results);
+    if (results.awaitsTypical()) await checkOnTypical(results, await planTypical(), job);
     return results;
   } catch (error) {
     results?.free();

@@ -92,7 +92,8 @@ export async function runAnalysis(job: Job, isSettled = false): Promise<void> {
     outline.value = { ...found, design };
     if (found.question && design.units === "unsaid" && !isSettled) return show(undefined, wanted);
     const plan = await withStudy(inputs, job, (api) => api.analyze(spec));
-    const finished = await runToResults(plan, job, async (first) => {
+    const planTypical = () => withStudy(inputs, job, (api) => api.request(spec, "typical"));
+    const finished = await runToResults(plan, planTypical, job, async (first) => {
       show(first, wanted);
       // The chart is painted before the workers take the cores again.
       await nextPaint();

@@ -54,7 +54,8 @@ async function codedResults(
 ): Promise<Uint8Array> {
   job.report("Replacing labels with codes");
   const plan = await withStudy(inputs, job, (api) => api.analyzeCoded(chosen, ticked));
-  const coded = await runToResults(plan, job);
+  const planTypical = () => withStudy(inputs, job, (api) => api.requestCoded(chosen, ticked, "typical"));
+  const coded = await runToResults(plan, planTypical, job);
   try {
     if (coded.compareWith(shown).warning)
       throw new Error(
