@@ -43,6 +43,8 @@ pub struct Community {
     /// It has a row for each feature that any sample has.
     pub values: Sparse,
     pub kind: Kind,
+    /// This is present if the samples had reads that are not of the community.
+    pub removed: Option<super::Removed>,
     /// What the samples were rarefied to, if they were.
     pub depth: Option<f64>,
     /// The places in the study of the samples that had too few reads for that depth.
@@ -109,6 +111,7 @@ impl Community {
             contrasts: contrasts(study, design, &mut cohort, &indices),
             values: values.some_rows(&rows),
             kind: study.kind,
+            removed: None,
             cohort,
             rank,
             features,

@@ -140,7 +140,9 @@ pub fn community(
     let Some(removal) = removal(study, preparation) else {
         return Community::new(study, design, preparation, seed);
     };
-    Community::new(&removal.study, design, preparation, seed)
+    let mut community = Community::new(&removal.study, design, preparation, seed)?;
+    community.removed = Recorder { original: study, removal: &removal, design }.among(&community.cohort);
+    Ok(community)
 }
 
 fn removal(study: &Study, preparation: &Preparation) -> Option<Removal> {

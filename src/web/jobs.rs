@@ -110,6 +110,12 @@ impl Gathering {
         self.0.complete(&results.analysis);
     }
 
+    /// After the request `typical`, tells the results which markers hold on that scale too.
+    #[wasm_bindgen(js_name = shareTypical)]
+    pub fn share_typical(&self, results: &Results) {
+        self.0.share_typical(&results.analysis);
+    }
+
     /// After a rediscovery, gives the results the rates of their own rule, if it was among those tried.
     #[wasm_bindgen(js_name = shareRates)]
     pub fn share_rates(&self, results: &Results) {

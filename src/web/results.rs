@@ -102,6 +102,12 @@ impl Results {
         Ok(summary.into_ts()?)
     }
 
+    /// Whether the markers have yet to be checked by the request `typical`.
+    #[wasm_bindgen(js_name = awaitsTypical)]
+    pub fn awaits_typical(&self) -> bool {
+        self.analysis.awaits_typical()
+    }
+
     #[wasm_bindgen(js_name = acrossContrasts)]
     pub fn across_contrasts(&self) -> Fallible<Ts<Exhibit>> {
         Ok(contrasts::overview(&self.analysis).into_ts()?)

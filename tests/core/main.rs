@@ -3,6 +3,7 @@ mod awkward_input;
 mod bias;
 mod coding;
 mod command;
+mod community;
 mod competing_files;
 mod designs;
 mod diversity;

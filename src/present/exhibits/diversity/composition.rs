@@ -3,7 +3,7 @@
 use crate::analysis::Spec;
 use crate::cells;
 use crate::design::Refusal;
-use crate::prepare::{Calibrated, Rarefy};
+use crate::prepare::{Calibrated, Rarefy, Removed};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::present::tables::{Cell, Sheet};
@@ -51,6 +51,7 @@ pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exh
         some_of(&each)
     ));
 
+    exhibit.notes.extend(community.removed.as_ref().map(Removed::note));
     exhibit.notes.extend(community.calibrated.map(Calibrated::note));
     let (shown, rest) = taxa.split_at(taxa.len().min(MOST_TAXA));
     let others = (0..groups.len()).map(|group| rest.iter().map(|(_, shares)| shares[group]).sum()).collect();

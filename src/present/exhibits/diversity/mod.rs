@@ -12,7 +12,7 @@ pub use self::separability::{HeldOut, Separability};
 use super::Exhibit;
 use crate::design::Refusal;
 use crate::diversity::{MOST_SAMPLES, Phylogeny};
-use crate::prepare::{Calibrated, Community};
+use crate::prepare::{Calibrated, Community, Removed};
 use crate::present::tables::{Cell, Sheet};
 use crate::present::words::cohort;
 use crate::study::{Kind, Note, Study};
@@ -66,6 +66,7 @@ fn add_notes(exhibit: &mut Exhibit, community: &Community) {
             "The table holds no counts, so it cannot be rarefied: a deeper sample may look richer.",
         ),
     });
+    notes.extend(community.removed.as_ref().map(Removed::note));
     notes.extend(community.calibrated.map(Calibrated::note));
     notes.extend(cohort::notes(&community.cohort));
     for (reason, samples) in cohort::left_out(&community.cohort) {
