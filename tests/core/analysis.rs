@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use hlebox::analysis::{Analysis, Report, Spec, Test};
+use hlebox::analysis::{Analysis, Report, Spec};
 use hlebox::numeric::random::{Purpose, stream};
-use hlebox::prepare::{Equalised, Filtered, Rarefy};
+use hlebox::prepare::{Equalised, Filtered};
 use hlebox::present::tables::Names;
+use hlebox::present::words::cohort;
+use hlebox::stats::Test;
 use hlebox::stats::adjust::Adjustment;
-use hlebox::study::Rank;
 use proptest::prelude::*;
 use rand::seq::SliceRandom;
 use rand_distr::{Distribution, LogNormal, Poisson};
 
-use crate::support::{analyze, metadata_of, seeded, table_of};
+use crate::support::{analyze, metadata_of, most_significant, seeded, spec_of, table_of};
 
 pub fn alternating(samples: usize) -> String {
     metadata_of("Group", samples, |sample| ["control", "case"][sample % 2].to_owned())
@@ -53,7 +54,7 @@ fn everything(report: &Arc<Report>) -> String {
     Analysis { reports: vec![report.clone()] }
         .write_tsv(Adjustment::Holm, Names::Verbatim, &mut tsv)
         .unwrap();
-    format!("{}{:?}{:?}", String::from_utf8(tsv).unwrap(), report.chance, report.outline)
+    format!("{}{:?}{:?}", String::from_utf8(tsv).unwrap(), report.chance(), report.prepared)
 }
 
 proptest! {
@@ -79,8 +80,7 @@ proptest! {
 }
 
 fn most_findings(report: &Report) -> usize {
-    let findings = |test| report.p_values(test, Adjustment::Bh).iter().filter(|&&q| q <= 0.05).count();
-    Test::ALL.into_iter().map(findings).max().unwrap()
+    most_significant(report, Adjustment::Bh)
 }
 
 #[test]
@@ -98,14 +98,13 @@ fn a_tenfold_deeper_group_floods_no_test_by_default() {
             ("per million", per_million),
             ("counts", counts),
         ] {
-            let mut careless = Spec::default();
-            careless.recipe.rarefy = Rarefy::None;
+            let careless = spec_of("--rarefy none");
             let [safe, careless] =
                 [Spec::default(), careless].map(|spec| analyze(&table_of(&rows), &alternating(200), spec));
-            assert!(most_findings(&careless) > 50 && careless.outline.equalised == Equalised::Unequal);
+            assert!(most_findings(&careless) > 50 && careless.prepared.equalised == Equalised::Unequal);
             // A false discovery rate of 5% allows a stray finding or two among nine tests.
             assert!(most_findings(&safe) <= 3, "{kind} at {shallow}, {spread}: {}", most_findings(&safe));
-            assert!(safe.markers().count() <= safe.results.len() / 10);
+            assert!(safe.markers().count() <= safe.features().len() / 10);
             assert!(safe.headline().cautions.iter().any(|note| note.text.contains("to equalise depth")));
         }
     }
@@ -119,7 +118,7 @@ fn shares_that_hide_their_reads_get_a_common_floor() {
         .zip(0..)
         .for_each(|(row, index)| row.iter_mut().for_each(|reads| *reads /= 1.0 + f64::from(index) / 1000.0));
     let report = analyze(&table_of(&shares_of(&rows)), &alternating(200), Spec::default());
-    assert!(matches!(report.outline.equalised, Equalised::Floored { .. }));
+    assert!(matches!(report.prepared.equalised, Equalised::Floored { .. }));
     assert!(most_findings(&report) <= 3, "{}", most_findings(&report));
 }
 
@@ -145,31 +144,23 @@ fn odd_samples_and_features_are_named_and_the_run_goes_on() {
                  one-sided\t0\t5\t0\t5\t0\t5\t0\t5\t5\n\
                  rest\t5\t0\t5\t0\t5\t0\t0\t5\t5\n";
     let report = analyze(table, &alternating(8).replace("S7\tcase", "S7\tNA"), Spec::default());
-    let left_out: Vec<_> =
-        report.outline.left_out.iter().map(|lost| (lost.reason.as_str(), lost.samples.join(""))).collect();
-    assert_eq!(
-        left_out,
-        [
-            ("are not in the metadata", "S8".into()),
-            ("have no value for Group", "S7".into()),
-            ("have no reads", "S6".into())
-        ]
-    );
-    assert_eq!(
-        (report.outline.filtered[0].0.name.as_str(), report.outline.filtered[0].1),
-        ("absent", Filtered::Rare(0))
-    );
-    assert_eq!(report.results[0].p_value(Test::T).unwrap_err().to_string(), "every value is the same");
-    assert_eq!(report.results[1].log2_ratio.estimate, f64::INFINITY);
+    let left_out: Vec<_> = cohort::left_out(&report.prepared.cohort)
+        .into_iter()
+        .map(|(reason, samples)| format!("{reason}: {}", samples.join("")))
+        .collect();
+    assert_eq!(left_out, ["have no value for Group: S7", "are not in the metadata: S8", "have no reads: S6"]);
+    let (feature, reason) = &report.prepared.features.filtered[0];
+    assert_eq!((feature.name.as_str(), *reason), ("absent", Filtered::Rare(0)));
+    let t_test = report.findings.test(Test::T.id()).unwrap();
+    assert_eq!(t_test.undefined[0].unwrap().to_string(), "every value is the same");
+    assert_eq!(report.findings.features[1].fold_change.unwrap().estimate, f64::INFINITY);
 }
 
 #[test]
 fn ranks_are_summed_by_whole_lineage_and_never_across_a_stack() {
     let at_genus = |table: &str| {
-        let mut spec = Spec::default();
-        spec.recipe.rank = Some(Rank::Genus);
-        let report = analyze(table, &alternating(4), spec);
-        let features = report.outline.features.iter().enumerate();
+        let report = analyze(table, &alternating(4), spec_of("--rank genus"));
+        let features = report.features().iter().enumerate();
         features
             .map(|(index, feature)| (feature.name.clone(), report.values_of(index)[0]))
             .collect::<Vec<_>>()

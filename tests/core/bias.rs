@@ -1,12 +1,10 @@
 //! Tipping points, log ratios and calibration.
 
 use hlebox::prepare::calibration::Calibration;
-use hlebox::prepare::{Rarefy, Scale, Units};
 use proptest::prelude::*;
 
 use crate::analysis::{alternating, null_counts, sequence, shares_of};
-use crate::designs::design;
-use crate::support::{analyze, metadata_of, report, seeded, spec_with, study, table_of};
+use crate::support::{analyze, metadata_of, report, seeded, spec_of, study, table_of};
 
 fn scaled(rows: &[Vec<f64>], factor: impl Fn(usize, usize) -> f64) -> Vec<Vec<f64>> {
     let row = |(feature, row): (usize, &Vec<f64>)| {
@@ -23,12 +21,12 @@ proptest! {
         let planted = |feature: usize, sample: usize| if sample % 2 == 1 { [4.0, 0.25, 1.0][feature % 3] } else { 1.0 };
         let shares = scaled(&shares_of(&scaled(&null_counts(12, &[3000.0; 48], 0.7, seed), planted)), |_, _| 0.01);
         let metadata = metadata_of("Group\tPair\tSite\tMouse", 48, |s| format!("{}\t{}\t{}\t{}", ["control", "case"][s % 2], s / 2, s / 16, s / 4 * 2 + s % 2));
-        for design in [design(Units::Samples, &[]), design(Units::Samples, &["Site"]), design(Units::Pairs("Pair".into()), &[]), design(Units::Subjects("Mouse".into()), &[])] {
-            let spec = spec_with(|recipe| (recipe.design, recipe.rarefy, recipe.scale) = (design, Rarefy::None, Some(Scale::None)));
+        for design in ["--independent", "--independent --stratify Site", "--pair Pair", "--subject Mouse"] {
+            let spec = spec_of(&format!("{design} --rarefy none --scale none"));
             let found = analyze(&table_of(&shares), &metadata, spec.clone());
             prop_assert!(found.markers().count() > 2);
             for marker in found.markers().filter(|&marker| found.tipping_point(marker).unwrap().is_finite()) {
-                let against = -found.results[marker].shift.low.signum();
+                let against = -found.findings.features[marker].shift.unwrap().low.signum();
                 let holds = |margin: f64| {
                     let factor = (found.tipping_point(marker).unwrap() * margin).powf(against);
                     let table = table_of(&scaled(&shares, |_, sample| if sample % 2 == 1 { factor } else { 1.0 }));
@@ -42,10 +40,10 @@ proptest! {
     #[test]
     fn log_ratios_ignore_each_taxons_efficiency(seed: u32, efficiencies in prop::collection::vec(1..50_u32, 10)) {
         let counts: Vec<Vec<f64>> = null_counts(10, &[3000.0; 30], 1.0, seed).iter().map(|row| row.iter().map(|reads| reads + 1.0).collect()).collect();
-        for scale in [Scale::Clr, Scale::Alr] {
-            let spec = spec_with(|recipe| (recipe.scale, recipe.rarefy, recipe.denominator) = (Some(scale), Rarefy::None, Some("F3".into())));
+        for scale in ["clr", "alr"] {
+            let spec = spec_of(&format!("--rarefy none --denominator F3 --scale {scale}"));
             let [plain, biased] = [counts.clone(), scaled(&counts, |feature, _| f64::from(efficiencies[feature]))].map(|rows| analyze(&table_of(&rows), &alternating(30), spec.clone()));
-            for (a, b) in plain.results.iter().zip(&biased.results).map(|(a, b)| (a.shift, b.shift)) {
+            for (a, b) in plain.findings.features.iter().zip(&biased.findings.features).map(|(a, b)| (a.shift.unwrap(), b.shift.unwrap())) {
                 prop_assert!((a.estimate - b.estimate).abs() + (a.low - b.low).abs() + (a.high - b.high).abs() < 1e-12);
             }
         }
@@ -76,10 +74,11 @@ fn planted_efficiencies_are_recovered_and_undone() {
         ("samples.tsv", alternating(20)),
         ("bias.tsv", format!("taxon\tefficiency\n{listed}")),
     ]);
-    let calibrated = report(&given, &spec_with(|recipe| recipe.rarefy = Rarefy::None));
+    let calibrated = report(&given, &spec_of("--rarefy none"));
     for (taxon, shares) in shares_of(&actual).iter().enumerate() {
         let ids = calibrated
-            .outline
+            .prepared
+            .cohort
             .members
             .iter()
             .map(|member| given.table.samples[member.sample][1..].parse::<usize>().unwrap());

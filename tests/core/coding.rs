@@ -1,18 +1,18 @@
 //! Coded and results-only files: no real ID or label leaves unless its column is ticked, and no number changes.
 
-use hlebox::analysis::Spec;
-use hlebox::cli::analyze;
-use hlebox::models::Method;
-use hlebox::prepare::{Scale, Units};
+use hlebox::design::Units;
+use hlebox::driver::analyze;
+use hlebox::methods::METHODS;
+use hlebox::prepare::Scale;
 use hlebox::saved::{Coded, Disclosure, Level, Results, Saved, ShareError};
+use hlebox::settings::Settings;
 use hlebox::study::bias::{Evidence, Mock};
 use hlebox::study::{Bias, Study};
 use proptest::prelude::*;
 
 use crate::analysis::null_counts;
-use crate::designs::design;
 use crate::saved::entries;
-use crate::support::{metadata_of, seeded, spec_with, study, table_of};
+use crate::support::{metadata_of, seeded, settings_of, study, table_of};
 
 const SAMPLES: usize = 48;
 /// Every real ID and text label holds this word.
@@ -52,8 +52,8 @@ fn with_mocks(mut study: Study) -> Study {
     study
 }
 
-fn results_of(study: &Study, spec: &Spec) -> Results {
-    Results::of(&analyze(study, spec).unwrap())
+fn results_of(study: &Study, settings: &Settings) -> Results {
+    Results::of(&analyze(study, &settings.spec).unwrap())
 }
 
 /// Every entry of the archive, unzipped, as one text.
@@ -68,7 +68,7 @@ fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
 }
 
-fn any_spec() -> impl Strategy<Value = Spec> {
+fn any_settings() -> impl Strategy<Value = Settings> {
     let units = prop::sample::select(vec![
         Units::Samples,
         Units::Pairs("Kin".into()),
@@ -81,19 +81,26 @@ fn any_spec() -> impl Strategy<Value = Spec> {
     let patients = (2..22).map(|patient| ("PID".to_owned(), format!("{DIGITS}{patient:02}")));
     let subset = prop::sample::select(vec![Vec::new(), wards.into(), patients.collect()]);
     let scale = prop::sample::select(vec![None, Some(Scale::Clr), Some(Scale::Load), Some(Scale::Reference)]);
-    let method = prop::sample::select(Method::ALL.to_vec());
+    let method = prop::sample::select(Vec::from_iter(METHODS.iter().map(|method| method.info().id)));
     (units, strata, subset, scale, method, 0..6_u32, any::<u32>()).prop_map(
         |(units, strata, subset, scale, method, bins, seed)| {
-            let mut spec = Spec { method, seed, ..Spec::default() };
-            spec.model.instances = 4;
-            spec.recipe.design = design(units, &strata);
-            spec.recipe.design.bins = bins;
-            spec.recipe.subset = subset;
-            spec.recipe.scale = scale;
-            spec.recipe.denominator = Some("F0".into());
-            spec.recipe.spike = Some("Load".into());
-            spec.recipe.excluded = vec![format!("{SECRET}-S4"), format!("{SECRET}-S5")];
-            spec
+            let loads = if scale == Some(Scale::Load) { "--load Load" } else { "" };
+            let mut settings =
+                settings_of(&format!("--method aldex2 --instances 4 {loads} --method {method}"));
+            let spec = &mut settings.spec;
+            spec.seed = seed;
+            spec.design.units = units;
+            spec.design.covariates = names(&strata);
+            spec.design.bins = bins;
+            spec.design.subset = subset;
+            spec.design.excluded = vec![format!("{SECRET}-S4"), format!("{SECRET}-S5")];
+            spec.preparation.scale = scale;
+            spec.preparation.denominator = Some("F0".into());
+            spec.preparation.spike = Some("Load".into());
+            // The views can name a column too, and whatever the user searched for.
+            settings.views.colour = Some(SECRET.into());
+            settings.views.query.search = format!("{SECRET}-S7");
+            settings
         },
     )
 }
@@ -102,32 +109,31 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn no_id_or_label_leaves_and_no_number_changes(spec in any_spec()) {
-        let mut study = with_mocks(secret_study(spec.seed));
-        let original = analyze(&study, &spec);
+    fn no_id_or_label_leaves_and_no_number_changes(mut settings in any_settings()) {
+        let mut study = with_mocks(secret_study(settings.spec.seed));
+        let original = analyze(&study, &settings.spec);
         prop_assume!(original.is_ok());
         let mut original = Results::of(&original.unwrap());
 
         // Numbers that are computed with must be ticked. They lose their mark, so any that is left has leaked.
-        let preview = Disclosure::new(&study, &spec, Level::Coded, &[], "").unwrap();
+        let preview = Disclosure::new(&study, &settings, Level::Coded, &[], "").unwrap();
         let needed = preview.columns.into_iter().filter(|column| column.needs_consent);
         let ticked: Vec<String> = needed.map(|column| column.name).collect();
-        let may_be_needed = if spec.method == Method::Hle { &["Load"][..] } else { &["Load", "Born", "PID"] };
+        let may_be_needed = if settings.spec.takes_scaled_values() { &["Load"][..] } else { &["Load", "Born", "PID"] };
         prop_assert!(ticked.iter().all(|name| may_be_needed.contains(&name.as_str())), "{ticked:?}");
-        let mut spec = spec;
         if !ticked.is_empty() {
-            let unticked = Coded::new(&study, &spec, &[]).unwrap().save(&original, "");
+            let unticked = Coded::new(&study, &settings, &[]).unwrap().save(&original, "");
             prop_assert!(matches!(unticked, Err(ShareError::NeedsConsent(_))));
             let columns = study.metadata.columns.iter_mut().filter(|column| ticked.contains(&column.name));
-            let kept = spec.recipe.subset.iter_mut().filter(|(name, _)| ticked.contains(name));
+            let kept = settings.spec.design.subset.iter_mut().filter(|(name, _)| ticked.contains(name));
             for label in columns.flat_map(|column| &mut column.labels).chain(kept.map(|(_, label)| label)) {
                 *label = label.replace(DIGITS, "1");
             }
-            original = results_of(&study, &spec);
+            original = results_of(&study, &settings);
         }
 
-        let coded = Coded::new(&study, &spec, &ticked).unwrap();
-        let results = results_of(&coded.study, &coded.spec);
+        let coded = Coded::new(&study, &settings, &ticked).unwrap();
+        let results = results_of(&coded.study, &coded.settings);
         let file = coded.save(&results, "").unwrap();
         for text in [unzipped(&file), unzipped(&coded.save_results_only(&results, "").unwrap())] {
             prop_assert!(!text.contains(SECRET) && !text.contains(DIGITS), "{text}");
@@ -138,8 +144,8 @@ proptest! {
         let saved = Saved::open(&file).unwrap();
         let shared = saved.study.unwrap();
         prop_assert!(saved.results.table == original.table);
-        prop_assert!(results_of(&shared, &saved.manifest.spec.unwrap()).table == original.table);
-        let preview = Disclosure::new(&study, &spec, Level::Coded, &ticked, "").unwrap();
+        prop_assert!(results_of(&shared, &saved.manifest.settings.unwrap()).table == original.table);
+        let preview = Disclosure::new(&study, &settings, Level::Coded, &ticked, "").unwrap();
         let previewed = preview.columns.iter().map(|column| &column.values);
         prop_assert!(previewed.eq(shared.metadata.columns.iter().map(|column| &column.labels)));
     }
@@ -148,13 +154,11 @@ proptest! {
 #[test]
 fn a_ticked_column_keeps_its_labels_and_bin_edges_are_ranks() {
     let study = secret_study(0);
-    let spec = spec_with(|recipe| {
-        recipe.design = design(Units::Pairs("Kin".into()), &["Born"]);
-        recipe.design.bins = 2;
-        recipe.subset = (0..3).map(|ward| ("Ward".into(), format!("{SECRET}-ward{ward}"))).collect();
-    });
-    let coded = Coded::new(&study, &spec, &names(&["Ward"])).unwrap();
-    let results = results_of(&coded.study, &coded.spec);
+    let mut settings = settings_of("--pair Kin --stratify Born --bins 2");
+    settings.spec.design.subset =
+        (0..3).map(|ward| ("Ward".into(), format!("{SECRET}-ward{ward}"))).collect();
+    let coded = Coded::new(&study, &settings, &names(&["Ward"])).unwrap();
+    let results = results_of(&coded.study, &coded.settings);
     for file in [coded.save(&results, ""), coded.save_results_only(&results, "")] {
         let text = unzipped(&file.unwrap());
         assert!(text.contains("SECRET-ward2") && !text.contains("SECRET-kin"), "{text}");
@@ -169,8 +173,8 @@ fn no_code_is_also_a_real_id() {
         metadata_of("Group\tPair", 24, |sample| format!("{}\tB{:02}", sample % 2, 12 - sample / 2));
     let table = table_of(&null_counts(8, &[900.0; 24], 1.0, 1));
     let study = study(&[("table.tsv", table), ("samples.tsv", metadata)]);
-    let spec = spec_with(|recipe| recipe.design = design(Units::Pairs("Pair".into()), &[]));
-    let coded = Coded::new(&study, &spec, &[]).unwrap().study;
+    let settings = settings_of("--pair Pair");
+    let coded = Coded::new(&study, &settings, &[]).unwrap().study;
     assert!(coded.table.samples.iter().all(|code| !study.table.samples.contains(code)));
     let pairs = &study.metadata.columns[1].labels;
     assert!(coded.metadata.columns[1].labels.iter().all(|code| !pairs.contains(code)));
@@ -179,9 +183,9 @@ fn no_code_is_also_a_real_id() {
 #[test]
 fn ids_in_notes_and_feature_names_are_pointed_out() {
     let mut study = secret_study(0);
-    let spec = spec_with(|recipe| recipe.design = design(Units::Pairs("Kin".into()), &[]));
+    let settings = settings_of("--pair Kin");
     let warnings = |study: &Study, notes: &str| -> Vec<String> {
-        let items = Disclosure::new(study, &spec, Level::Coded, &[], notes).unwrap().items;
+        let items = Disclosure::new(study, &settings, Level::Coded, &[], notes).unwrap().items;
         items.into_iter().filter(|note| note.warning).map(|note| note.text).collect()
     };
     assert_eq!(warnings(&study, "SECRET-S100 is none of ours, é"), [""; 0]);

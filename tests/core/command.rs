@@ -49,7 +49,7 @@ fn a_refusal_writes_no_table_and_names_the_remedy() {
         ("counts.tsv absent.tsv", "cannot read absent.tsv"),
         ("counts.tsv counts.samples.tsv --group Diet", "It has: Group"),
         ("counts.tsv counts.samples.tsv --reference ill", "labels are case, control"),
-        ("counts.tsv counts.samples.tsv --confidence 95", "such as 0.95"),
+        ("counts.tsv counts.samples.tsv --confidence 95", "--confidence takes a number from 0.5 to 0.9"),
         ("counts.tsv counts.samples.tsv --rank genus", "no rank “genus”"),
         ("counts.tsv counts.samples.tsv --rarefy 99999999", "fewer than 99,999,999 reads"),
         ("signed.tsv signed.samples.tsv --scale tss", "negative values"),
@@ -91,7 +91,7 @@ fn a_senseless_number_is_refused_in_every_option() {
         (format!("analyze {study}"), "confidence", "1"),
         (format!("analyze {study} --method linda"), "rarefy", "0.5"),
         (format!("compare {study}"), "min-prevalence", "2"),
-        (format!("diversity {study}"), "gamma", "11"),
+        (format!("diversity {study} --method aldex2"), "gamma", "11"),
         (format!("simulate power {study}"), "rarefy", "0"),
         (format!("simulate power {study}"), "fold", "0"),
         ("simulate markers".to_owned(), "shift", "11"),
@@ -100,8 +100,9 @@ fn a_senseless_number_is_refused_in_every_option() {
             let words = format!("{command} --{option}={value}");
             let outcome = hlebox(&fixtures("scipy"), &words);
             assert!(!outcome.succeeded && outcome.output.is_empty(), "{words}");
-            let names_the_range =
-                ["out of range", "expected a"].iter().any(|text| outcome.notes.contains(text));
+            let names_the_range = ["out of range", "expected a", &format!("--{option} takes ")]
+                .iter()
+                .any(|text| outcome.notes.contains(text));
             assert!(names_the_range, "{words}: {}", outcome.notes);
         }
     }

@@ -46,7 +46,7 @@ fn whole_study(files: &[(&str, String)]) -> String {
     let study = read(files).study.unwrap();
     assert!(study.tree.is_some() && study.bias.is_some() && study.taxonomy.features_with_lineage() == 20);
     let parts = (study.table.values.values(), &study.metadata, &study.taxonomy, &study.tree, &study.bias);
-    serde_json::to_string(&parts).unwrap()
+    format!("{parts:?}")
 }
 
 proptest! {

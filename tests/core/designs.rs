@@ -1,19 +1,14 @@
 //! Pairs, strata, repeated samples and several groups.
 
-use hlebox::analysis::{Report, Spec, Test};
+use hlebox::analysis::Report;
 use hlebox::numeric::random::{Purpose, stream};
-use hlebox::prepare::{Design, Rarefy, Recipe, Scale, Units};
 use hlebox::stats::adjust::Adjustment;
 use rand_distr::{Distribution, LogNormal};
 
 use crate::analysis::sequence;
-use crate::support::{analyze, metadata_of, spec_with, study, table_of};
+use crate::support::{analyze, metadata_of, most_significant, spec_of, study, table_of};
 
 const FEATURES: usize = 1500;
-
-pub fn design(units: Units, strata: &[&str]) -> Design {
-    Design { units, strata: strata.iter().map(|&name| name.to_owned()).collect(), ..Design::default() }
-}
 
 /// Counts in which the groups do not differ, but the samples of one cluster are alike.
 fn clustered(clusters: &[usize]) -> String {
@@ -29,9 +24,8 @@ fn clustered(clusters: &[usize]) -> String {
 
 /// The highest rate of any test, of the markers, and of the markers under shuffled labels.
 fn false_rate(report: &Report) -> f64 {
-    let found = |test| report.p_values(test, Adjustment::None).iter().filter(|&&p| p <= 0.05).count();
-    let most = Test::ALL.into_iter().map(found).max().unwrap() as f64;
-    most.max(report.chance.get().unwrap().mean) / report.results.len() as f64
+    let most = most_significant(report, Adjustment::None) as f64;
+    most.max(report.chance().unwrap().mean) / report.features().len() as f64
 }
 
 /// 5%, and three standard errors.
@@ -39,27 +33,26 @@ fn allowed() -> f64 {
     0.05 + 3.0 * (0.05 * 0.95 / FEATURES as f64).sqrt()
 }
 
-fn rate_under(design: Design, clusters: &[usize], is_case: impl Fn(usize) -> bool) -> f64 {
+fn rate_under(design: &str, clusters: &[usize], is_case: impl Fn(usize) -> bool) -> f64 {
     let metadata = metadata_of("Group\tUnit", clusters.len(), |sample| {
         format!("{}\tU{}", if is_case(sample) { "case" } else { "control" }, clusters[sample])
     });
-    false_rate(&analyze(&clustered(clusters), &metadata, spec_with(|recipe| recipe.design = design)))
+    false_rate(&analyze(&clustered(clusters), &metadata, spec_of(design)))
 }
 
 #[test]
 fn pairs_keep_their_level() {
     let pairs: Vec<usize> = (0..60).map(|sample| sample / 2).collect();
-    let rate = rate_under(design(Units::Pairs("Unit".into()), &[]), &pairs, |sample| sample % 2 == 1);
+    let rate = rate_under("--pair Unit", &pairs, |sample| sample % 2 == 1);
     assert!(0.03 < rate && rate < allowed(), "{rate}");
 }
 
 #[test]
 fn a_confounded_batch_floods_the_plain_analysis_only() {
     let batches: Vec<usize> = (0..120).map(|sample| sample / 60).collect();
-    let rate = |strata| {
-        rate_under(design(Units::Samples, strata), &batches, |sample| (sample % 5 == 0) == (sample < 60))
-    };
-    assert!(rate(&[]) > 0.4 && rate(&["Unit"]) < allowed(), "{}", rate(&["Unit"]));
+    let rate = |design| rate_under(design, &batches, |sample| (sample % 5 == 0) == (sample < 60));
+    let stratified = rate("--independent --stratify Unit");
+    assert!(rate("--independent") > 0.4 && stratified < allowed(), "{stratified}");
 }
 
 #[test]
@@ -69,9 +62,9 @@ fn repeated_samples_keep_their_level_also_when_one_group_has_more() {
             .map(|sample| sample / 3)
             .chain((0..20 * controls_each).map(|sample| 20 + sample / controls_each))
             .collect();
-        let rate = |units| rate_under(design(units, &[]), &subjects, |sample| sample < 60);
-        assert!(rate(Units::Samples) > allowed());
-        assert!(rate(Units::Subjects("Unit".into())) < allowed(), "{}", rate(Units::Subjects("Unit".into())));
+        let rate = |design| rate_under(design, &subjects, |sample| sample < 60);
+        assert!(rate("--independent") > allowed());
+        assert!(rate("--subject Unit") < allowed(), "{}", rate("--subject Unit"));
     }
 }
 
@@ -88,23 +81,17 @@ fn what_a_design_or_scale_cannot_use_is_named() {
             if sample == 8 { "far" } else { "near" }
         )
     });
-    let named = |change: &dyn Fn(&mut Recipe)| {
-        let spec = spec_with(|recipe| {
-            (recipe.rarefy, recipe.denominator) = (Rarefy::None, Some("F0".into()));
-            change(recipe);
-        });
+    let named = |options: &str| {
+        let spec = spec_of(&format!("--rarefy none --denominator F0 {options}"));
         let steps = analyze(&table_of(&rows), &metadata, spec).headline().steps;
         steps.into_iter().filter(|note| note.warning).map(|note| note.text).collect::<String>()
     };
     let expect = |found: String, text: &str| assert!(found.contains(text), "{found}");
-    expect(
-        named(&|recipe| recipe.design = design(Units::Pairs("Pair".into()), &[])),
-        "no partner by Pair: S8 (P4)",
-    );
-    expect(named(&|recipe| recipe.design = design(Units::Samples, &["Site"])), "only one group: S8 (far)");
-    expect(named(&|recipe| recipe.scale = Some(Scale::Load)), "no positive Load: S1, S0");
-    expect(named(&|recipe| recipe.scale = Some(Scale::Reference)), "lack the reference feature, F0: S2");
-    expect(named(&|recipe| recipe.scale = Some(Scale::Alr)), "the offset stands in: S2");
+    expect(named("--scale tss --pair Pair"), "no partner by Pair: S8 (P4)");
+    expect(named("--scale tss --independent --stratify Site"), "only one group: S8 (far)");
+    expect(named("--scale load"), "no positive Load: S1, S0");
+    expect(named("--scale reference"), "lack the reference feature, F0: S2");
+    expect(named("--scale alr"), "the offset stands in: S2");
 }
 
 #[test]
@@ -114,16 +101,20 @@ fn several_groups_are_each_their_own_comparison_in_one_family() {
         format!("{}\t{}", ["a", "b", "control"][sample % 3], ["f", "m"][sample / 18])
     });
     let study = study(&[("table.tsv", clustered(&clusters)), ("samples.tsv", metadata)]);
-    let run = |spec: Spec| hlebox::cli::analyze(&study, &spec).unwrap().reports;
-    let (each, only_b) = (run(Spec::default()), run(spec_with(|recipe| recipe.test = Some("b".into()))));
-    assert_eq!(format!("{:?}", each[1].results), format!("{:?}", only_b[0].results));
+    let run = |options| hlebox::driver::analyze(&study, &spec_of(options)).unwrap().reports;
+    let each = run("");
+    let unadjusted = |report: &Report| {
+        let findings = &report.findings;
+        let tests = findings.tests.iter().map(|test| (test.p_values.get(Adjustment::None), &test.undefined));
+        format!("{:?}{:?}", findings.features, Vec::from_iter(tests))
+    };
+    assert_eq!(unadjusted(&each[1]), unadjusted(&run("--test b")[0]));
     let family = |adjustment| {
-        each.iter().flat_map(|report| report.p_values(Test::Hle, adjustment).to_vec()).collect::<Vec<_>>()
+        each.iter()
+            .flat_map(|report| report.findings.lead_test().p_values.get(adjustment).to_vec())
+            .collect::<Vec<_>>()
     };
     assert_eq!(family(Adjustment::Bh), Adjustment::Bh.apply(family(Adjustment::None)));
-    assert_eq!(run(spec_with(|recipe| recipe.all_pairs = true)).len(), 3);
-    assert_eq!(
-        run(spec_with(|recipe| recipe.subset = vec![("Sex".into(), "f".into())]))[0].outline.layout.sizes(),
-        [6, 6]
-    );
+    assert_eq!(run("--all-pairs").len(), 3);
+    assert_eq!(run("--where Sex f")[0].prepared.layout.sizes(), [6, 6]);
 }

@@ -3,19 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hlebox::analysis::community;
-use hlebox::cli::conduct;
+use hlebox::analysis::Spec;
 use hlebox::diversity::{Metric, permutation};
+use hlebox::driver::Request;
 use hlebox::numeric::vector::mean;
-use hlebox::prepare::{Rarefy, Units};
-use hlebox::present::exhibits::Experiment;
-use hlebox::present::exhibits::diversity::{Beta, Separability, alpha};
 use hlebox::present::tables::Cell;
 
 use crate::analysis::{alternating, null_counts, shares_of};
-use crate::designs::design;
 use crate::public_data::data;
-use crate::support::{fixtures, hlebox, metadata_of, number, rows, spec_with, study, table_of};
+use crate::support::{exhibit, fixtures, hlebox, metadata_of, number, rows, spec_of, study, table_of};
 
 /// Every number that the command writes, named as the fixtures' generator names it.
 fn measured(folder: &Path, words: &str) -> BTreeMap<String, f64> {
@@ -82,14 +78,12 @@ fn the_ibd_check_values_hold() {
 #[test]
 fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
     // Samples two by two are alike: as pairs across the groups, or as a subject's repeats within one.
-    for (units, group_of) in
-        [(Units::Samples, 0), (Units::Pairs("Unit".into()), 0), (Units::Subjects("Unit".into()), 1)]
-    {
+    for (units, group_of) in [("--independent", 0), ("--pair Unit", 0), ("--subject Unit", 1)] {
         let (mut p_values, mut areas) = (vec![Vec::new(); 3], Vec::new());
         for seed in 0..100 {
             let (own, shared) =
                 (null_counts(30, &[2000.0; 24], 1.0, seed), null_counts(30, &[8000.0; 12], 1.0, 1000 + seed));
-            let weight = f64::from(units != Units::Samples);
+            let weight = f64::from(units != "--independent");
             let counts: Vec<Vec<f64>> = own
                 .iter()
                 .zip(&shared)
@@ -100,19 +94,17 @@ fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
             let metadata = metadata_of("Group\tUnit", 24, |sample| {
                 format!("{}\tU{}", ["control", "case"][(sample >> group_of) % 2], sample / 2)
             });
-            let spec = spec_with(|recipe| {
-                (recipe.design, recipe.rarefy) = (design(units.clone(), &[]), Rarefy::None)
-            });
-            let community =
-                community(&study(&[("t.tsv", table_of(&counts)), ("m.tsv", metadata)]), &spec).unwrap();
+            let spec = spec_of(&format!("{units} --rarefy none"));
+            let study = study(&[("t.tsv", table_of(&counts)), ("m.tsv", metadata)]);
+            let community = spec.community(&study).unwrap();
             let tests = permutation::test(
                 &Metric::Braycurtis.distances(&community, None).squared(),
                 &community.samples,
                 2,
                 seed,
             );
-            p_values.iter_mut().zip(tests).for_each(|(p_values, [_, p])| p_values.push(p));
-            let exhibit = conduct(&Experiment::Separability(Separability::new(community).unwrap()));
+            p_values.iter_mut().zip(tests).for_each(|(p_values, test)| p_values.push(test.p));
+            let exhibit = exhibit(&study, &spec, Request::Separability);
             let Cell::Number(area) = exhibit.sheets[0].content.rows[0][2] else { panic!("no AUC") };
             areas.push(area);
         }
@@ -132,27 +124,28 @@ fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
 
 #[test]
 fn odd_studies_are_explained() {
-    let words =
-        |rows: &[Vec<f64>], tree: &str| {
-            let study =
-                study(&[("t.tsv", table_of(rows)), ("m.tsv", alternating(8)), ("tree.nwk", tree.to_owned())]);
-            let (spec, mut said) = (spec_with(|_| ()), String::new());
-            let community = community(&study, &spec).unwrap();
-            let beta = conduct(&Experiment::Beta(
-                Beta::new(&study, community.clone(), &[], None, 1).unwrap().into(),
-            ));
-            for exhibit in [
-                alpha(&study, &spec, &community),
-                beta,
-                conduct(&Experiment::Separability(Separability::new(community).unwrap())),
-            ] {
-                assert!(exhibit.figures.iter().all(|figure| {
-                    !hlebox::present::plot::svg(figure.content.picture(), 500.0).contains("NaN")
-                }));
-                said.extend(exhibit.notes.into_iter().map(|note| note.text).chain([exhibit.lead]));
-            }
-            said
-        };
+    let words = |rows: &[Vec<f64>], tree: &str| {
+        let study =
+            study(&[("t.tsv", table_of(rows)), ("m.tsv", alternating(8)), ("tree.nwk", tree.to_owned())]);
+        let mut said = String::new();
+        for request in
+            [Request::Alpha, Request::Beta { metrics: Vec::new(), colour: None }, Request::Separability]
+        {
+            let exhibit = exhibit(&study, &Spec::default(), request);
+            assert!(exhibit.figures.iter().all(|figure| {
+                !hlebox::present::plot::svg(figure.content.picture(), 500.0).contains("NaN")
+            }));
+            said.extend(
+                exhibit
+                    .notes
+                    .into_iter()
+                    .chain(exhibit.named_samples)
+                    .map(|note| note.text)
+                    .chain([exhibit.lead]),
+            );
+        }
+        said
+    };
     let tree = "((F0:1,F1:1):1,F2:2);";
     let identical = words(&[vec![5.0; 8], vec![7.0; 8], vec![0.0; 8]], tree);
     assert!(
@@ -164,7 +157,12 @@ fn odd_studies_are_explained() {
     assert!(words(&shares_of(&counts), tree).contains("holds no counts"));
     counts.iter_mut().for_each(|row| row[2] = 0.0);
     let said = words(&counts, tree);
-    for text in ["they have no reads: 1 sample (S2)", "The tree lacks 1 feature", "do not fit a flat space"] {
+    for text in [
+        "they have no reads: 1 sample.",
+        "samples that have no reads: S2.",
+        "The tree lacks 1 feature",
+        "do not fit a flat space",
+    ] {
         assert!(said.contains(text), "{said}");
     }
 }

@@ -15,15 +15,16 @@ pub fn files(names: &str) -> Vec<(&str, Vec<u8>)> {
 /// Each feature's shares of the cases, then of the controls, each in ascending order.
 fn shares(study: &Study, rank: Option<Rank>) -> Vec<(String, Vec<f64>)> {
     let mut spec = Spec::default();
-    (spec.recipe.rank, spec.recipe.rarefy) = (rank, Rarefy::None);
+    spec.preparation.rank = rank;
+    spec.preparation.rarefy = Rarefy::None;
     let report = report(study, &spec);
     let row = |index: usize| {
         let mut values: Vec<f64> =
             report.values_of(index).iter().map(|share| (share * 2000.0).round()).collect();
         values.chunks_mut(4).for_each(|group| group.sort_by(f64::total_cmp));
-        (report.outline.features[index].short_name(), values)
+        (report.features()[index].short_name(), values)
     };
-    (0..report.results.len()).map(row).collect()
+    (0..report.features().len()).map(row).collect()
 }
 
 #[test]
@@ -82,7 +83,7 @@ fn humann_tests_totals_by_default_and_strata_on_request() {
     let study = study(&files("humann.tsv samples.tsv"));
     let totals = shares(&study, None);
     assert_eq!((study.kind, totals.len(), totals[0].1[0]), (Kind::Other, 4, 390.0));
-    assert_eq!(report(&study, &Spec::default()).outline.filtered[0].1, Filtered::Remainder);
+    assert_eq!(report(&study, &Spec::default()).prepared.features.filtered[0].1, Filtered::Remainder);
     assert_eq!(shares(&study, Some(Rank::Strata)).len(), 2);
 }
 

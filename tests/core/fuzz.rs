@@ -6,7 +6,7 @@ use hlebox::analysis::Spec;
 use hlebox::formats::Choices;
 use hlebox::formats::DecimalMark::{Comma, Point};
 use hlebox::numeric::random::{Purpose, Stream, stream};
-use hlebox::present::plot;
+use hlebox::present::{Views, plot};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -126,11 +126,11 @@ fn mutated_files_cause_no_panic() {
         }
         let Some(study) = read(&files).study else { return };
         let mut spec = Spec::default();
-        spec.recipe.rank = study.taxonomy.available_ranks().choose(random).copied();
-        let Ok(analysis) = hlebox::cli::analyze(&study, &spec) else { return };
+        spec.preparation.rank = study.taxonomy.available_ranks().choose(random).copied();
+        let Ok(analysis) = hlebox::driver::analyze(&study, &spec) else { return };
         let report = &analysis.reports[0];
         assert!(!report.detail(0).verdict.contains("NaN") && report.headline().tested > 0);
-        plot::standard_charts(report)
+        plot::standard_charts(report, &Views::default())
             .iter()
             .for_each(|(_, chart)| assert!(!plot::svg(&*chart.picture(report), 600.0).contains("NaN\"")));
     };
@@ -148,6 +148,9 @@ fn huge_and_tiny_values_overflow_nothing() {
                 .collect()
         });
         let report = analyze(&table_of(&rows), &crate::analysis::alternating(12), Spec::default());
-        assert!(report.results.iter().all(|result| result.shift.estimate.is_finite()), "{extreme}");
+        assert!(
+            report.findings.features.iter().all(|finding| finding.shift.unwrap().estimate.is_finite()),
+            "{extreme}"
+        );
     }
 }

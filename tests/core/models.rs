@@ -1,17 +1,14 @@
 //! The models on the project's own studies, and rediscovery.
 
-use hlebox::analysis::Spec;
-use hlebox::models::{Flaw, Method};
-use hlebox::prepare::{Rarefy, Units};
+use hlebox::methods::Flaw;
 use hlebox::stats::adjust::Adjustment;
 
 use crate::analysis::{alternating, null_counts, sequence, shares_of};
-use crate::designs::design;
 use crate::support::{
-    analyze, assert_within, cells, fixtures, hlebox, metadata_of, number, spec_with, study, table_of,
+    analyze, assert_within, cells, fixtures, hlebox, metadata_of, number, spec_of, study, table_of,
 };
 
-const MODELS: [Method; 3] = [Method::Ancombc2, Method::Linda, Method::Aldex2];
+const MODELS: [&str; 3] = ["ancombc2", "linda", "aldex2"];
 
 #[test]
 fn ancombc2_and_linda_match_independent_implementations() {
@@ -38,10 +35,9 @@ fn each_model_finds_planted_changes_through_a_change_in_depth() {
         let report = analyze(
             &table_of(&sequence(&cells, &depths, 2)),
             &alternating(60),
-            Spec { method, ..Spec::default() },
+            spec_of(&format!("--method {method}")),
         );
-        let planted =
-            |feature: &usize| report.outline.features[*feature].name[1..].parse::<usize>().unwrap() < 4;
+        let planted = |feature: &usize| report.features()[*feature].name[1..].parse::<usize>().unwrap() < 4;
         assert!(report.markers().filter(planted).count() == 4 && report.markers().count() <= 5, "{method:?}");
         assert!(
             report
@@ -57,13 +53,13 @@ fn a_coefficient_against_an_absent_reference_is_no_finding() {
     let mut rows = null_counts(60, &[50_000.0; 30], 0.5, 4);
     rows[0] = (0..30).map(|sample| [0.0, 10.0, 5000.0][sample % 3] * (1.0 + (sample / 3) as f64)).collect();
     let metadata = metadata_of("Group", 30, |sample| ["control", "a", "b"][sample % 3].to_owned());
-    let mut spec = Spec { method: Method::Ancombc2, ..Spec::default() };
-    spec.model.adjustment = Some(Adjustment::None);
-    let reports = hlebox::cli::analyze(&study(&[("t.tsv", table_of(&rows)), ("m.tsv", metadata)]), &spec)
+    let spec = spec_of("--method ancombc2 --adjust none --structural-zeros off");
+    let reports = hlebox::driver::analyze(&study(&[("t.tsv", table_of(&rows)), ("m.tsv", metadata)]), &spec)
         .unwrap()
         .reports;
-    let estimate = &reports[1].model.as_ref().unwrap().estimates[0];
-    assert!(estimate.p_values[0] < 1e-6 && estimate.flaw == Some(Flaw::ReferenceAbsent));
+    let findings = &reports[1].findings;
+    assert!(findings.lead_test().p_values.get(Adjustment::None)[0] < 1e-6);
+    assert_eq!(findings.features[0].flaw, Some(Flaw::ReferenceAbsent));
     assert!(reports[1].direction(0).is_none() && reports[1].effect(0).estimate.is_nan());
 }
 
@@ -74,18 +70,16 @@ fn a_model_that_cannot_serve_says_why() {
         format!("{}\tP{}\tC{}\tW{}", ["control", "case"][s % 2], s / 2, s % 4, s % 2)
     });
     for (rows, design, reason) in [
-        (shares_of(&counts), design(Units::Samples, &[]), "needs raw read counts"),
-        (counts.clone(), design(Units::Samples, &["Ward"]), "cannot tell Ward from the groups"),
-        (counts.clone(), design(Units::Pairs("Pair".into()), &[]), "cannot model pairs"),
-        (counts.clone(), design(Units::Subjects("Cage".into()), &[]), "repeated samples"),
+        (shares_of(&counts), "--independent", "needs raw read counts"),
+        (counts.clone(), "--independent --stratify Ward", "cannot tell Ward from the groups"),
+        (counts.clone(), "--pair Pair", "cannot model pairs"),
+        (counts.clone(), "--subject Cage", "repeated samples"),
     ] {
-        let spec = Spec {
-            method: Method::Ancombc2,
-            ..spec_with(|recipe| (recipe.design, recipe.rarefy) = (design, Rarefy::Auto))
-        };
-        let error = hlebox::cli::analyze(&study(&[("t.tsv", &table_of(&rows)), ("m.tsv", &metadata)]), &spec)
-            .unwrap_err()
-            .to_string();
+        let spec = spec_of(&format!("--method ancombc2 {design}"));
+        let error =
+            hlebox::driver::analyze(&study(&[("t.tsv", &table_of(&rows)), ("m.tsv", &metadata)]), &spec)
+                .unwrap_err()
+                .to_string();
         assert!(error.starts_with("ANCOM-BC2 ") && error.contains(reason), "{error}");
     }
 }

@@ -1,9 +1,11 @@
 //! The models against the outputs of their R packages on public data, which are not ours to ship.
 //! `models_against_r.rs` holds the comparisons that run in any clone.
 
-use hlebox::models::aldex2::Tests;
-use hlebox::models::{ModelMatrix, Role, Variable};
+use hlebox::design::{Variable, VariableRole};
+use hlebox::methods::aldex2::Tests;
+use hlebox::methods::linear::ModelMatrix;
 use hlebox::numeric::vector::{mean, variance};
+use hlebox::stats::adjust::Adjustment;
 
 use crate::public_data::data;
 use crate::support::{Row, cells, hlebox, number, rows};
@@ -141,12 +143,13 @@ fn aldex2_tests_match_on_given_instances() {
         let levels: Vec<String> =
             groups.iter().cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
         let values = groups.iter().map(|group| levels.binary_search(group).unwrap() as f64).collect();
-        let mut variables = vec![Variable { name: "group".into(), role: Role::Group, levels, values }];
+        let mut variables =
+            vec![Variable { name: "group".into(), role: VariableRole::Group, levels, values }];
         if case.ends_with("glm") {
             let values = samples.iter().map(|row| number(&row["covariate"])).collect();
             variables.push(Variable {
                 name: "covariate".into(),
-                role: Role::Covariate,
+                role: VariableRole::Covariate,
                 levels: Vec::new(),
                 values,
             });
@@ -166,10 +169,16 @@ fn aldex2_tests_match_on_given_instances() {
             assert_eq!(estimates.len(), theirs.len());
             for (ours, row) in estimates.iter().zip(&theirs) {
                 let (values, columns) = if matrix.is_two_groups() {
-                    (ours.own.clone(), ["we.ep", "we.eBH", "wi.ep", "wi.eBH"].map(str::to_owned).to_vec())
+                    (ours.further.clone(), ["we.ep", "we.eBH", "wi.ep", "wi.eBH"].map(str::to_owned).to_vec())
                 } else {
                     (
-                        vec![ours.lfc, ours.se, ours.own[0], ours.p_values[0], ours.p_values[2]],
+                        vec![
+                            ours.lfc,
+                            ours.se,
+                            ours.further[0],
+                            ours.p_values[Adjustment::None],
+                            ours.p_values[Adjustment::Holm],
+                        ],
                         ["est", "se", "t", "p", "q"].map(|end| format!("{term}.{end}")).to_vec(),
                     )
                 };

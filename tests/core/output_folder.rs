@@ -42,12 +42,24 @@ fn assert_refused(place: &TempDir, command: &str, folder: &str, reason: &str) {
     assert!(contents(&place.path().join(folder)) == before);
 }
 
+/// Every chart of the first hlebox was 900 pixels wide.
+fn give_charts_their_first_width(folder: &Path) {
+    for (name, bytes) in contents(folder).into_iter().filter(|(name, _)| name.ends_with(".svg")) {
+        let chart = String::from_utf8(bytes).unwrap();
+        let (_, rest) = chart.split_once(" height=").unwrap();
+        fs::write(folder.join(name), format!(r#"<svg width="900" height={rest}"#)).unwrap();
+    }
+}
+
 #[test]
 fn a_run_replaces_its_own_files_and_keeps_all_others() {
     for has_records in [true, false] {
         let place = workplace();
         let used = place.path().join("used");
         write(&place, THREE_GROUPS, "used");
+        if !has_records {
+            give_charts_their_first_width(&used);
+        }
         write(&place, DIVERSITY, "used");
         assert!(used.join("contrast-2-volcano.svg").exists());
         if !has_records {

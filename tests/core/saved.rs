@@ -45,7 +45,7 @@ fn notes_on(bytes: &[u8]) -> (bool, String) {
 #[test]
 fn results_name_features_by_their_taxonomy() {
     let study = study(&crate::formats::files("qiime2-taxonomy.tsv qiime2-metadata.tsv qiime2.tsv"));
-    let results = Results::of(&hlebox::cli::analyze(&study, &Spec::default()).unwrap());
+    let results = Results::of(&hlebox::driver::analyze(&study, &Spec::default()).unwrap());
     let table = String::from_utf8(results.table.clone()).unwrap();
     assert!(
         table.lines().next().unwrap().ends_with("\tlineage") && table.contains("D_5__Alistipes"),
@@ -61,7 +61,10 @@ fn format_1_opens_whole() {
     let Saved { manifest, study, .. } = Saved::open(&fixture()).unwrap();
     let study = study.unwrap();
     assert!(study.tree.is_some() && study.bias.is_some() && study.metadata.columns.len() == 2);
-    assert_eq!((manifest.inputs.len(), manifest.spec.unwrap().seed, study.table.samples.len()), (4, 7, 36));
+    assert_eq!(
+        (manifest.inputs.len(), manifest.settings.unwrap().spec.seed, study.table.samples.len()),
+        (4, 7, 36)
+    );
     assert!(notes_on(&fixture()).1.contains("equal the saved ones"));
     let results =
         Saved::open(&std::fs::read(fixtures("saved").join("format-1-results.hlebox")).unwrap()).unwrap();
@@ -75,7 +78,7 @@ fn a_changed_result_is_reported_and_a_newer_or_damaged_file_refused() {
     let mut flipped = fixture();
     flipped[3000] ^= 4;
     for (bytes, reason) in [
-        (replaced("hlebox.json", r#""format": 1"#, r#""format": 2"#), "a newer format (2)"),
+        (replaced("hlebox.json", r#""format": 1"#, r#""format": 99"#), "a newer format (99)"),
         (flipped, "damaged"),
         (fixture()[..2000].to_vec(), "damaged"),
         (edited("table/samples.u32", |bytes| vec![255; bytes.len()]), "do not fit together"),

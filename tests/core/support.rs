@@ -4,8 +4,12 @@ use std::process::Command;
 use std::sync::Arc;
 
 use hlebox::analysis::{Report, Spec};
+use hlebox::driver::{self, Request};
 use hlebox::formats::{self, Choices, MemorySource, Reading};
-use hlebox::prepare::Recipe;
+use hlebox::methods::TestResults;
+use hlebox::present::exhibits::Exhibit;
+use hlebox::settings::Settings;
+use hlebox::stats::adjust::Adjustment;
 use hlebox::study::Study;
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
@@ -38,13 +42,37 @@ pub fn analyze(table: &str, metadata: &str, spec: Spec) -> Arc<Report> {
 }
 
 pub fn report(study: &Study, spec: &Spec) -> Arc<Report> {
-    hlebox::cli::analyze(study, spec).unwrap().reports.remove(0)
+    driver::analyze(study, spec).unwrap().reports.remove(0)
 }
 
-pub fn spec_with(change: impl FnOnce(&mut Recipe)) -> Spec {
-    let mut spec = Spec::default();
-    change(&mut spec.recipe);
-    spec
+pub fn exhibit(study: &Study, spec: &Spec, request: Request) -> Exhibit {
+    driver::start(study, spec, request).unwrap().finish(&|_, _| ())
+}
+
+/// The settings that some options give, such as `--method linda --winsorise --where Sex f`.
+/// They are applied from left to right, and each takes all the words up to the next.
+pub fn settings_of(options: &str) -> Settings {
+    let mut settings = Settings::default();
+    for option in options.split("--").skip(1) {
+        let mut words: Vec<String> = option.split_whitespace().map(str::to_owned).collect();
+        let name = words.remove(0);
+        if words.is_empty() {
+            words.push("true".to_owned());
+        }
+        settings.set(&name, &words).unwrap();
+    }
+    settings
+}
+
+pub fn spec_of(options: &str) -> Spec {
+    settings_of(options).spec
+}
+
+/// How many features reach 5% by the test that finds the most.
+pub fn most_significant(report: &Report, adjustment: Adjustment) -> usize {
+    let significant =
+        |test: &TestResults| test.p_values.get(adjustment).iter().filter(|&&p| p <= 0.05).count();
+    report.findings.tests.iter().map(significant).max().unwrap()
 }
 
 /// A table with a row for each feature, named `F0`…, and samples named `S0`….
