@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use rand::seq::SliceRandom;
 use rand_distr::{Distribution, LogNormal, Poisson};
 
-use crate::support::{analyze, metadata_of, most_significant, seeded, spec_of, table_of};
+use crate::support::{analyze, metadata_of, most_significant, number, seeded, spec_of, table_of};
 
 pub fn alternating(samples: usize) -> String {
     metadata_of("Group", samples, |sample| ["control", "case"][sample % 2].to_owned())
@@ -179,4 +179,26 @@ fn ranks_are_summed_by_whole_lineage_and_never_across_a_stack() {
     assert_eq!(at_genus(&flat), summed.map(|(name, share)| (name.to_owned(), share)));
     let stacked = rows(&[("f__A", 10), ("f__A|g__X", 6), ("f__A|g__X|s__x", 6), ("f__A|g__Y", 2)]);
     assert_eq!(at_genus(&stacked), [("f__A|g__X".to_owned(), 0.75), ("f__A|g__Y".to_owned(), 0.25)]);
+}
+
+#[test]
+fn the_tables_q_follows_the_chosen_adjustment() {
+    let mut counts = null_counts(12, &[5000.0; 24], 0.5, 8);
+    counts[..4].iter_mut().for_each(|row| row.iter_mut().step_by(2).for_each(|count| *count *= 2.0));
+    let report = analyze(&table_of(&counts), &alternating(24), spec_of("--method hle --rarefy none"));
+    let p_values = report.findings.lead_test().p_values.get(Adjustment::None);
+    let smallest_p = p_values.iter().copied().fold(1.0, f64::min);
+    let strongest = p_values.iter().position(|&p| p == smallest_p).unwrap();
+    let shown_q = |adjustment| -> Vec<f64> {
+        let column = report.headings(adjustment).iter().position(|heading| heading.key == "q").unwrap();
+        let features: Vec<u32> = (0..p_values.len() as u32).collect();
+        report.rows(&features, adjustment).iter().map(|row| number(&row.cells[column])).collect()
+    };
+    let holm = shown_q(Adjustment::Holm);
+    // Holm multiplies the smallest p-value by the number of tests. The table shows at least two digits.
+    assert!((holm[strongest] / (smallest_p * p_values.len() as f64) - 1.0).abs() < 0.05, "{holm:?}");
+    for (shown, exact) in holm.iter().zip(Adjustment::Holm.apply(p_values.to_vec())) {
+        assert!((shown / exact - 1.0).abs() < 0.05, "{shown}, not {exact}");
+    }
+    assert_ne!(holm, shown_q(Adjustment::Bh));
 }

@@ -1,10 +1,15 @@
 //! Tipping points, log ratios and calibration.
 
+use hlebox::diversity::Metric;
+use hlebox::driver::Request;
 use hlebox::prepare::calibration::Calibration;
+use hlebox::study::Study;
 use proptest::prelude::*;
 
 use crate::analysis::{alternating, null_counts, sequence, shares_of};
-use crate::support::{analyze, metadata_of, report, seeded, spec_of, study, table_of};
+use crate::support::{
+    analyze, exhibit, metadata_of, number, report, seeded, sheet_rows, spec_of, study, table_of,
+};
 
 fn scaled(rows: &[Vec<f64>], factor: impl Fn(usize, usize) -> f64) -> Vec<Vec<f64>> {
     let row = |(feature, row): (usize, &Vec<f64>)| {
@@ -86,5 +91,61 @@ fn planted_efficiencies_are_recovered_and_undone() {
             ids.zip(calibrated.values_of(taxon))
                 .all(|(sample, share)| (share - shares[sample]).abs() < 0.005)
         );
+    }
+}
+
+/// The cases have four times the controls' F0, which is measured eight times as well as the other two features.
+fn biased_study() -> Study {
+    let row = |feature: usize| {
+        let reads =
+            |sample: usize| if feature == 0 { [800, 3200][sample % 2] } else { 100 } + (sample + feature) % 5;
+        (0..16).map(|sample| reads(sample) as f64).collect()
+    };
+    study(&[
+        ("table.tsv", table_of(&[0, 1, 2].map(row))),
+        ("samples.tsv", alternating(16)),
+        ("bias.tsv", "taxon\tefficiency\nF0\t8\nF1\t1\nF2\t1\n".to_owned()),
+    ])
+}
+
+#[test]
+fn before_and_after_calibration_differ_also_when_a_model_is_chosen() {
+    let study = biased_study();
+    for (method, name) in [("ancombc2", "ANCOM-BC2"), ("linda", "LinDA"), ("aldex2", "ALDEx2")] {
+        let spec = spec_of(&format!("--method {method} --rarefy none"));
+        let shown = exhibit(&study, &spec, Request::Calibration { contrast: None });
+        let effect = |column: &str| number(&sheet_rows(&shown)[0][column]);
+        // F0's share rises from 8/10 to 32/34 as measured, and from 1/3 to 4/6 in truth.
+        assert!((effect("log2_ratio_before") - (32.0 / 34.0 / 0.8_f64).log2()).abs() < 0.02);
+        assert!((effect("log2_ratio_after") - 1.0).abs() < 0.02);
+        assert!(shown.notes.iter().any(|note| note.text.contains(&format!("{name} takes the raw counts"))));
+        assert_eq!(report(&study, &spec).prepared.calibrated, None);
+    }
+}
+
+#[test]
+fn diversity_is_calibrated_and_says_so() {
+    let study = biased_study();
+    for request in [Request::Alpha, Request::Composition { rank: None }] {
+        let is_said = |options: &str| {
+            let notes = exhibit(&study, &spec_of(options), request.clone()).notes;
+            notes.iter().any(|note| note.text.starts_with("Calibrated by"))
+        };
+        assert!(is_said("") && is_said("--method linda") && !is_said("--no-calibration"), "{request:?}");
+    }
+    let distances = |options: &str| {
+        let request = Request::Beta { metrics: vec![Metric::Braycurtis], colour: None };
+        sheet_rows(&exhibit(&study, &spec_of(options), request))
+    };
+    assert_ne!(distances("--rarefy none"), distances("--rarefy none --no-calibration"));
+
+    // In truth a control's shares are 1:1:1 and a case's 4:1:1, whose evenness is 1 and 0.790.
+    // As measured they are 8:1:1 and 32:1:1, with 0.582 and 0.241.
+    for (options, expected) in
+        [("--rarefy none", 0.790 - 1.0), ("--rarefy none --no-calibration", 0.241 - 0.582)]
+    {
+        let tests = sheet_rows(&exhibit(&study, &spec_of(options), Request::Alpha));
+        let shift = number(&tests.iter().find(|row| row["metric"] == "pielou").unwrap()["statistic"]);
+        assert!((shift - expected).abs() < 0.01, "{options}: {shift}");
     }
 }

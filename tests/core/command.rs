@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{assert_matches, cells, fixtures, hlebox};
+use crate::support::{assert_matches, cells, fixtures, hlebox, rows};
 
 #[test]
 fn every_column_matches_scipy() {
@@ -121,4 +121,48 @@ fn a_run_goes_on_when_nobody_reads_its_notes() {
         .unwrap();
     assert!(run.status.success());
     assert_eq!(run.stdout, hlebox(&fixtures("scipy"), words).output.as_bytes());
+}
+
+#[test]
+fn an_option_of_a_method_that_is_not_run_is_refused() {
+    for (command, options, owner) in [
+        ("analyze", "--method linda --gamma 2", "--gamma is an option of aldex2"),
+        ("analyze", "--winsorise", "--winsorise is an option of linda"),
+        ("compare", "--methods hle,linda --sensitivity off", "--sensitivity is an option of ancombc2"),
+    ] {
+        let outcome = hlebox(&fixtures("scipy"), &format!("{command} model.tsv model.samples.tsv {options}"));
+        assert!(
+            !outcome.succeeded && outcome.output.is_empty() && outcome.notes.contains(owner),
+            "{}",
+            outcome.notes
+        );
+    }
+}
+
+#[test]
+fn compare_passes_each_option_to_its_method() {
+    let run = |command: &str, options: &str| {
+        let study = "two-groups.counts.tsv two-groups.samples.tsv --group group";
+        let outcome = hlebox(&fixtures("r"), &format!("{command} {study} {options}"));
+        assert!(outcome.succeeded, "{}", outcome.notes);
+        rows(&outcome.output)
+    };
+    let by_analyze = |options: &str| {
+        run("analyze", options).iter().filter(|row| row["marker"] == "true").count().to_string()
+    };
+    let mut counts = Vec::new();
+    for (of_ancombc2, of_aldex2) in
+        [("--structural-zeros off", "--gamma 0"), ("--structural-zeros bound", "--gamma 5")]
+    {
+        let compared =
+            run("compare", &format!("--methods ancombc2:none,aldex2:none {of_ancombc2} {of_aldex2}"));
+        let markers = [0, 1].map(|row| compared[row]["markers"].clone());
+        assert_eq!(markers[0], by_analyze(&format!("--method ancombc2 --adjust none {of_ancombc2}")));
+        assert_eq!(markers[1], by_analyze(&format!("--method aldex2 --adjust none {of_aldex2}")));
+        counts.push(markers);
+    }
+    assert!(
+        counts[0][0] != counts[1][0] && counts[0][1] != counts[1][1],
+        "an option changed nothing: {counts:?}"
+    );
 }

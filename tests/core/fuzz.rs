@@ -117,26 +117,34 @@ fn a_mutated_line_is_read_alike_early_and_late() {
 #[test]
 fn mutated_files_cause_no_panic() {
     let studies = STUDIES.map(files);
-    let survives = |round: u64| {
+    let is_analysed = |round: u64| {
         let random = &mut stream(1, Purpose::Example, round);
         let mut files = studies.choose(random).unwrap().clone();
         for _ in 0..random.random_range(1..6) {
             let file = random.random_range(0..files.len());
             mutate(&mut files[file].1, random);
         }
-        let Some(study) = read(&files).study else { return };
+        let Some(study) = read(&files).study else { return false };
         let mut spec = Spec::default();
         spec.preparation.rank = study.taxonomy.available_ranks().choose(random).copied();
-        let Ok(analysis) = hlebox::driver::analyze(&study, &spec) else { return };
+        let Ok(analysis) = hlebox::driver::analyze(&study, &spec) else { return false };
         let report = &analysis.reports[0];
         assert!(!report.detail(0).verdict.contains("NaN") && report.headline().tested > 0);
         plot::standard_charts(report, &Views::default())
             .iter()
             .for_each(|(_, chart)| assert!(!plot::svg(&*chart.picture(report), 600.0).contains("NaN\"")));
+        true
     };
-    let failed: Vec<u64> =
-        (0..rounds()).filter(|&round| std::panic::catch_unwind(|| survives(round)).is_err()).collect();
+    let mut failed = Vec::new();
+    let mut analysed = 0;
+    for round in 0..rounds() {
+        match std::panic::catch_unwind(|| is_analysed(round)) {
+            Ok(is_analysed) => analysed += u64::from(is_analysed),
+            Err(_) => failed.push(round),
+        }
+    }
     assert_eq!(failed, [0_u64; 0]);
+    assert!(analysed >= rounds() / 10, "only {analysed} rounds reached the analysis");
 }
 
 #[test]

@@ -22,13 +22,17 @@ pub fn entries(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
     (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(entry).collect()
 }
 
-/// The fixture, with one entry changed and the archive whole.
-fn edited(name: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+/// A file with one entry changed and the archive whole.
+pub fn with_entry_edited(file: &[u8], name: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
     let mut archive = Archive::default();
-    entries(&fixture())
+    entries(file)
         .into_iter()
         .for_each(|(own, bytes)| archive.add(&own, &if own == name { edit(bytes) } else { bytes }).unwrap());
     archive.finish().unwrap()
+}
+
+fn edited(name: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+    with_entry_edited(&fixture(), name, edit)
 }
 
 fn replaced(name: &str, from: &str, to: &str) -> Vec<u8> {

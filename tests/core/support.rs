@@ -1,13 +1,17 @@
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::panic::{UnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use hlebox::analysis::{Report, Spec};
 use hlebox::driver::{self, Request};
 use hlebox::formats::{self, Choices, MemorySource, Reading};
 use hlebox::methods::TestResults;
 use hlebox::present::exhibits::Exhibit;
+use hlebox::present::tables::Names;
 use hlebox::settings::Settings;
 use hlebox::stats::adjust::Adjustment;
 use hlebox::study::Study;
@@ -99,11 +103,11 @@ pub struct Outcome {
 
 /// Runs the command in a folder. Words are separated by spaces.
 pub fn hlebox(folder: &Path, words: &str) -> Outcome {
-    let done = Command::new(env!("CARGO_BIN_EXE_hlebox"))
-        .current_dir(folder)
-        .args(words.split(' '))
-        .output()
-        .unwrap();
+    hlebox_with(folder, &words.split(' ').collect::<Vec<_>>())
+}
+
+pub fn hlebox_with(folder: &Path, words: &[impl AsRef<OsStr>]) -> Outcome {
+    let done = Command::new(env!("CARGO_BIN_EXE_hlebox")).current_dir(folder).args(words).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome { succeeded: done.status.success(), output: text(done.stdout), notes: text(done.stderr) }
 }
@@ -155,4 +159,27 @@ pub fn rows(tsv: &str) -> Vec<Row> {
     let mut lines = tsv.lines().map(|line| line.split('\t').map(str::to_owned).collect::<Vec<_>>());
     let header = lines.next().expect("a header");
     lines.map(|cells| header.iter().cloned().zip(cells).collect()).collect()
+}
+
+/// The rows of an exhibit's first sheet, which is the one that the command prints.
+pub fn sheet_rows(exhibit: &Exhibit) -> Vec<Row> {
+    let mut tsv = Vec::new();
+    exhibit.sheets[0].content.write_tsv(Names::Verbatim, &mut tsv).unwrap();
+    rows(&String::from_utf8(tsv).unwrap())
+}
+
+#[derive(Debug)]
+pub enum Stopped {
+    Panicked,
+    Hung,
+}
+
+/// Runs work that takes well under a second. It gets a thread of its own, so that a hang blocks no other test.
+pub fn within_deadline<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + UnwindSafe + 'static,
+) -> Result<T, Stopped> {
+    let (sender, receiver) = mpsc::channel();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.spawn(move || _ = sender.send(catch_unwind(work).map_err(|_| Stopped::Panicked)));
+    receiver.recv_timeout(Duration::from_secs(60)).unwrap_or(Err(Stopped::Hung))
 }
