@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{assert_matches, cells, fixtures, hlebox};
+use crate::support::{assert_matches, cells, fixtures, hlebox, rows};
 
 #[test]
 fn every_column_matches_scipy() {
@@ -49,7 +49,7 @@ fn a_refusal_writes_no_table_and_names_the_remedy() {
         ("counts.tsv absent.tsv", "cannot read absent.tsv"),
         ("counts.tsv counts.samples.tsv --group Diet", "It has: Group"),
         ("counts.tsv counts.samples.tsv --reference ill", "labels are case, control"),
-        ("counts.tsv counts.samples.tsv --confidence 95", "such as 0.95"),
+        ("counts.tsv counts.samples.tsv --confidence 95", "--confidence takes a number from 0.5 to 0.9"),
         ("counts.tsv counts.samples.tsv --rank genus", "no rank “genus”"),
         ("counts.tsv counts.samples.tsv --rarefy 99999999", "fewer than 99,999,999 reads"),
         ("signed.tsv signed.samples.tsv --scale tss", "negative values"),
@@ -91,7 +91,7 @@ fn a_senseless_number_is_refused_in_every_option() {
         (format!("analyze {study}"), "confidence", "1"),
         (format!("analyze {study} --method linda"), "rarefy", "0.5"),
         (format!("compare {study}"), "min-prevalence", "2"),
-        (format!("diversity {study}"), "gamma", "11"),
+        (format!("diversity {study} --method aldex2"), "gamma", "11"),
         (format!("simulate power {study}"), "rarefy", "0"),
         (format!("simulate power {study}"), "fold", "0"),
         ("simulate markers".to_owned(), "shift", "11"),
@@ -100,8 +100,9 @@ fn a_senseless_number_is_refused_in_every_option() {
             let words = format!("{command} --{option}={value}");
             let outcome = hlebox(&fixtures("scipy"), &words);
             assert!(!outcome.succeeded && outcome.output.is_empty(), "{words}");
-            let names_the_range =
-                ["out of range", "expected a"].iter().any(|text| outcome.notes.contains(text));
+            let names_the_range = ["out of range", "expected a", &format!("--{option} takes ")]
+                .iter()
+                .any(|text| outcome.notes.contains(text));
             assert!(names_the_range, "{words}: {}", outcome.notes);
         }
     }
@@ -120,4 +121,48 @@ fn a_run_goes_on_when_nobody_reads_its_notes() {
         .unwrap();
     assert!(run.status.success());
     assert_eq!(run.stdout, hlebox(&fixtures("scipy"), words).output.as_bytes());
+}
+
+#[test]
+fn an_option_of_a_method_that_is_not_run_is_refused() {
+    for (command, options, owner) in [
+        ("analyze", "--method linda --gamma 2", "--gamma is an option of aldex2"),
+        ("analyze", "--winsorise", "--winsorise is an option of linda"),
+        ("compare", "--methods hle,linda --sensitivity off", "--sensitivity is an option of ancombc2"),
+    ] {
+        let outcome = hlebox(&fixtures("scipy"), &format!("{command} model.tsv model.samples.tsv {options}"));
+        assert!(
+            !outcome.succeeded && outcome.output.is_empty() && outcome.notes.contains(owner),
+            "{}",
+            outcome.notes
+        );
+    }
+}
+
+#[test]
+fn compare_passes_each_option_to_its_method() {
+    let run = |command: &str, options: &str| {
+        let study = "two-groups.counts.tsv two-groups.samples.tsv --group group";
+        let outcome = hlebox(&fixtures("r"), &format!("{command} {study} {options}"));
+        assert!(outcome.succeeded, "{}", outcome.notes);
+        rows(&outcome.output)
+    };
+    let by_analyze = |options: &str| {
+        run("analyze", options).iter().filter(|row| row["marker"] == "true").count().to_string()
+    };
+    let mut counts = Vec::new();
+    for (of_ancombc2, of_aldex2) in
+        [("--structural-zeros off", "--gamma 0"), ("--structural-zeros bound", "--gamma 5")]
+    {
+        let compared =
+            run("compare", &format!("--methods ancombc2:none,aldex2:none {of_ancombc2} {of_aldex2}"));
+        let markers = [0, 1].map(|row| compared[row]["markers"].clone());
+        assert_eq!(markers[0], by_analyze(&format!("--method ancombc2 --adjust none {of_ancombc2}")));
+        assert_eq!(markers[1], by_analyze(&format!("--method aldex2 --adjust none {of_aldex2}")));
+        counts.push(markers);
+    }
+    assert!(
+        counts[0][0] != counts[1][0] && counts[0][1] != counts[1][1],
+        "an option changed nothing: {counts:?}"
+    );
 }

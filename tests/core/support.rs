@@ -1,11 +1,19 @@
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::panic::{UnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use hlebox::analysis::{Report, Spec};
+use hlebox::driver::{self, Request};
 use hlebox::formats::{self, Choices, MemorySource, Reading};
-use hlebox::prepare::Recipe;
+use hlebox::methods::TestResults;
+use hlebox::present::exhibits::Exhibit;
+use hlebox::present::tables::Names;
+use hlebox::settings::Settings;
+use hlebox::stats::adjust::Adjustment;
 use hlebox::study::Study;
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
@@ -38,13 +46,37 @@ pub fn analyze(table: &str, metadata: &str, spec: Spec) -> Arc<Report> {
 }
 
 pub fn report(study: &Study, spec: &Spec) -> Arc<Report> {
-    hlebox::cli::analyze(study, spec).unwrap().reports.remove(0)
+    driver::analyze(study, spec).unwrap().reports.remove(0)
 }
 
-pub fn spec_with(change: impl FnOnce(&mut Recipe)) -> Spec {
-    let mut spec = Spec::default();
-    change(&mut spec.recipe);
-    spec
+pub fn exhibit(study: &Study, spec: &Spec, request: Request) -> Exhibit {
+    driver::start(study, spec, request).unwrap().finish(&|_, _| ())
+}
+
+/// The settings that some options give, such as `--method linda --winsorise --where Sex f`.
+/// They are applied from left to right, and each takes all the words up to the next.
+pub fn settings_of(options: &str) -> Settings {
+    let mut settings = Settings::default();
+    for option in options.split("--").skip(1) {
+        let mut words: Vec<String> = option.split_whitespace().map(str::to_owned).collect();
+        let name = words.remove(0);
+        if words.is_empty() {
+            words.push("true".to_owned());
+        }
+        settings.set(&name, &words).unwrap();
+    }
+    settings
+}
+
+pub fn spec_of(options: &str) -> Spec {
+    settings_of(options).spec
+}
+
+/// How many features reach 5% by the test that finds the most.
+pub fn most_significant(report: &Report, adjustment: Adjustment) -> usize {
+    let significant =
+        |test: &TestResults| test.p_values.get(adjustment).iter().filter(|&&p| p <= 0.05).count();
+    report.findings.tests.iter().map(significant).max().unwrap()
 }
 
 /// A table with a row for each feature, named `F0`…, and samples named `S0`….
@@ -71,11 +103,11 @@ pub struct Outcome {
 
 /// Runs the command in a folder. Words are separated by spaces.
 pub fn hlebox(folder: &Path, words: &str) -> Outcome {
-    let done = Command::new(env!("CARGO_BIN_EXE_hlebox"))
-        .current_dir(folder)
-        .args(words.split(' '))
-        .output()
-        .unwrap();
+    hlebox_with(folder, &words.split(' ').collect::<Vec<_>>())
+}
+
+pub fn hlebox_with(folder: &Path, words: &[impl AsRef<OsStr>]) -> Outcome {
+    let done = Command::new(env!("CARGO_BIN_EXE_hlebox")).current_dir(folder).args(words).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome { succeeded: done.status.success(), output: text(done.stdout), notes: text(done.stderr) }
 }
@@ -127,4 +159,27 @@ pub fn rows(tsv: &str) -> Vec<Row> {
     let mut lines = tsv.lines().map(|line| line.split('\t').map(str::to_owned).collect::<Vec<_>>());
     let header = lines.next().expect("a header");
     lines.map(|cells| header.iter().cloned().zip(cells).collect()).collect()
+}
+
+/// The rows of an exhibit's first sheet, which is the one that the command prints.
+pub fn sheet_rows(exhibit: &Exhibit) -> Vec<Row> {
+    let mut tsv = Vec::new();
+    exhibit.sheets[0].content.write_tsv(Names::Verbatim, &mut tsv).unwrap();
+    rows(&String::from_utf8(tsv).unwrap())
+}
+
+#[derive(Debug)]
+pub enum Stopped {
+    Panicked,
+    Hung,
+}
+
+/// Runs work that takes well under a second. It gets a thread of its own, so that a hang blocks no other test.
+pub fn within_deadline<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + UnwindSafe + 'static,
+) -> Result<T, Stopped> {
+    let (sender, receiver) = mpsc::channel();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.spawn(move || _ = sender.send(catch_unwind(work).map_err(|_| Stopped::Panicked)));
+    receiver.recv_timeout(Duration::from_secs(60)).unwrap_or(Err(Stopped::Hung))
 }
