@@ -85,9 +85,11 @@ export function studyOf(metadata: (string | number)[][]) {
   };
   const samples = metadata.slice(1);
   const groups = [...new Set(samples.map(([, group]) => group))];
-  // The first few features rise from each group to the next.
-  const count = (feature: number, group: string | number) =>
-    Math.floor((20 + 80 * random()) * (feature < 4 ? 1 + 2 * groups.indexOf(group) : 1));
+  // The first few features rise from each group to the next, and only the last group has the last feature.
+  const count = (feature: number, group: string | number) => {
+    if (feature === 23 && group !== groups.at(-1)) return 0;
+    return Math.floor((20 + 80 * random()) * (feature < 4 ? 1 + 2 * groups.indexOf(group) : 1));
+  };
   const rows = Array.from({ length: 24 }, (_, feature) => [
     `k__Bacteria;p__P${feature % 3};c__C${feature % 6};o__O${feature}`,
     ...samples.map(([, group]) => count(feature, group)),

@@ -11,7 +11,7 @@ import type { WorkerApi } from "./worker";
 /** An exhibit that is filling in is redrawn at most this often, in milliseconds. */
 const REDRAW_INTERVAL = 300;
 /** The page's thread copies values for this many milliseconds before it lets other tasks run. */
-const TIME_SLICE = 20;
+const TIME_SLICE = 8;
 /** The time left is told once this many steps are done, and only if it is more than this many seconds. */
 const STEPS_TO_ESTIMATE = 5;
 const SHORTEST_WAIT = 5;
