@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::composition::Composition;
 use super::depth::DepthPlan;
-use super::{ContrastValues, Dataset, Features, Prepared, PreparedContrast, Preparer, Rarefy, Values};
+use super::{
+    ContrastValues, Dataset, Features, Preparation, Prepared, PreparedContrast, Preparer, Rarefy, Values,
+};
 use crate::design::{Cohort, Contrast, Design, Imbalance, Linking, Reason, Refusal, Variable, column};
 use crate::study::{Kind, Sparse};
 
@@ -14,6 +16,8 @@ use crate::study::{Kind, Sparse};
 pub struct CohortCounts {
     /// Each table is fitted by itself. Together they hold the tested features in order, with a column for each sample.
     pub tables: Vec<Arc<Values>>,
+    /// Below its tested features, each table has so many rows with the features that those were summed from.
+    pub unsummed_rows: usize,
     pub kind: Kind,
     /// The columns' places in the study, ascending.
     pub samples: Vec<usize>,
@@ -27,7 +31,7 @@ pub struct CohortCounts {
 }
 
 impl CohortCounts {
-    /// The same features in those of some samples that the cohort has.
+    /// Gives the same features in some of the study's samples. Any that the cohort lacks are passed over.
     #[must_use]
     pub fn among(&self, samples: &[usize]) -> Self {
         let mut columns: Vec<usize> =
@@ -45,7 +49,7 @@ impl CohortCounts {
 }
 
 /// Every contrast gets the same features, by their prevalence in the whole cohort. Nothing is rarefied or calibrated.
-pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
+pub(super) fn prepare(preparer: &Preparer, wants_unsummed: bool) -> Result<Prepared, Refusal> {
     let &Preparer { study, preparation, seed, ref scaling, .. } = preparer;
     // The covariates become terms of the model, so they make no strata.
     let unstratified = Design { covariates: Vec::new(), ..preparer.design.clone() };
@@ -104,9 +108,18 @@ pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
         .map(|table| table.some_columns(&columns))
         .collect();
     if preparation.joint_ranks {
-        tables = vec![stacked(&tables, samples.len())];
+        let mut joint = Sparse::new(samples.len());
+        tables.iter().for_each(|table| append_rows(&mut joint, table));
+        tables = vec![joint];
+    }
+    let mut unsummed_rows = 0;
+    if wants_unsummed && let Some(unsummed) = unsummed_table(preparer, &filtered_among) {
+        let unsummed = unsummed.some_columns(&columns);
+        unsummed_rows = unsummed.height();
+        tables.iter_mut().for_each(|table| append_rows(table, &unsummed));
     }
     let counts = CohortCounts {
+        unsummed_rows,
         tables: tables.into_iter().map(Values::plain).map(Arc::new).collect(),
         kind: study.kind,
         variables: Variable::all(study, preparer.design, &cohort, &samples)?,
@@ -119,16 +132,29 @@ pub(super) fn prepare(preparer: &Preparer) -> Result<Prepared, Refusal> {
     Ok(Prepared { contrasts, data: Dataset { contrasts: shown, counts: Some(counts) } })
 }
 
+/// Gives the table's own features that are prevalent enough among some samples, if they are summed to another rank.
+/// Where fewer than two are, they can tell a model nothing, and it is left with the sums.
+fn unsummed_table(preparer: &Preparer, samples: &[usize]) -> Option<Sparse> {
+    let study = preparer.study;
+    let [own_rank] = study.taxonomy.own_ranks()[..] else { return None };
+    if preparer.ranks.contains(&own_rank) {
+        return None;
+    }
+    // These features are not tested, so it does not matter whether they have names.
+    let preparation = Preparation { drop_unclassified: false, ..preparer.preparation.clone() };
+    let composition = Composition::new(study, own_rank, samples);
+    let mut tables = Features::filter(&[composition], &preparation, None, preparer.scaling.is_signed).ok()?.1;
+    tables.pop().filter(|table| table.height() >= 2)
+}
+
 fn ascending_samples(cohort: &Cohort) -> Vec<usize> {
     let mut samples = cohort.samples();
     samples.sort_unstable();
     samples
 }
 
-fn stacked(tables: &[Sparse], width: usize) -> Sparse {
-    let mut joint = Sparse::new(width);
-    for table in tables {
-        (0..table.height()).for_each(|row| joint.push_row(table.cells(row)));
+fn append_rows(table: &mut Sparse, further: &Sparse) {
+    for row in 0..further.height() {
+        table.push_row(further.cells(row));
     }
-    joint
 }

@@ -20,18 +20,26 @@ const FACTORS_PER_LOG: usize = 12;
 
 pub struct Instances<'a> {
     fit: &'a Fit<'a, Options>,
-    samples: usize,
-    /// What is added to the log of a draw, for each instance and in it for each sample.
+    /// This is added to the log of a draw, for each instance and in it for each sample.
     offsets: Vec<f64>,
 }
 
+/// One feature's values, for each instance and in it for each sample.
+pub struct Drawn {
+    pub values: Vec<f64>,
+    /// This is the feature's own stream, which goes on from those draws.
+    pub random: Stream,
+}
+
 impl<'a> Instances<'a> {
+    /// `progress` is told each feature that the first pass has done.
     pub fn new(fit: &'a Fit<'a, Options>, matrix: &ModelMatrix, progress: &dyn Fn(usize)) -> Self {
-        let (samples, size) = (matrix.samples(), matrix.samples() * fit.options.instances as usize);
-        let mut instances = Self { fit, samples, offsets: Vec::new() };
-        let (mut offsets, mut products, mut totals) = (vec![0.0; size], vec![1.0; size], vec![0.0; size]);
+        let size = matrix.samples() * fit.options.instances as usize;
+        let mut offsets = vec![0.0; size];
+        let mut products = vec![1.0; size];
+        let mut totals = vec![0.0; size];
         for feature in 0..fit.features() {
-            let draws = instances.draws(feature).0;
+            let draws = draw(fit, feature).values;
             add_scaled(&mut totals, 1.0, &draws);
             products.iter_mut().zip(draws).for_each(|(product, draw)| *product *= draw);
             if (fit.features() - 1 - feature).is_multiple_of(FACTORS_PER_LOG) {
@@ -41,53 +49,56 @@ impl<'a> Instances<'a> {
             }
             progress(feature);
         }
+
         let random = &mut stream(fit.criteria.seed, Purpose::Instances, u64::MAX);
         let mut noise = || fit.options.gamma / LN_2 * random.sample::<f64, _>(StandardNormal);
         if let Some(loads) = fit.loads {
-            offsets = totals
-                .iter()
-                .zip(loads.iter().cycle())
-                .map(|(total, load)| (load / total).log2() + noise())
-                .collect();
+            let with_loads = totals.iter().zip(loads.iter().cycle());
+            offsets = with_loads.map(|(total, load)| (load / total).log2() + noise()).collect();
         } else {
-            for mut column in matrix.columns[matrix.reported.clone()].iter().cloned() {
-                let (least, most) =
-                    column.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), &value| {
-                        (least.min(value), most.max(value))
-                    });
-                if column.iter().all(|&value| value == least || value == most) {
-                    column.iter_mut().for_each(|value| *value = f64::from(*value == most));
-                } else {
-                    standardise(&mut column);
+            for column in &matrix.columns[matrix.reported.clone()] {
+                let column = in_units_of_noise(column);
+                for instance in offsets.chunks_mut(matrix.samples()) {
+                    add_scaled(instance, noise(), &column);
                 }
-                offsets.chunks_mut(samples).for_each(|instance| add_scaled(instance, noise(), &column));
             }
         }
-        instances.offsets = offsets;
-        instances
+        Self { fit, offsets }
     }
 
-    /// Gamma variates, which a division by their sum makes Dirichlet. The stream goes on from them.
-    fn draws(&self, feature: usize) -> (Vec<f64>, Stream) {
-        let mut random = stream(self.fit.criteria.seed, Purpose::Instances, feature as u64);
-        let mut draws = vec![0.0; self.samples * self.fit.options.instances as usize];
-        for (sample, count) in self.fit.counts.dense_row(feature).into_iter().enumerate() {
-            let own = draws[sample..].iter_mut().step_by(self.samples);
-            match Gamma::new(count + PRIOR, 1.0) {
-                Ok(gamma) if count > 0.0 => own.for_each(|draw| *draw = gamma.sample(&mut random)),
-                // Half a squared normal has the shape one half, at a fraction of the cost.
-                _ => own.for_each(|draw| {
-                    *draw = random.sample::<f64, _>(StandardNormal).powi(2) / 2.0 + LEAST_DRAW
-                }),
-            }
+    /// Gives a feature's values in log2 units.
+    pub fn of(&self, feature: usize) -> Drawn {
+        let mut drawn = draw(self.fit, feature);
+        drawn.values.iter_mut().zip(&self.offsets).for_each(|(draw, offset)| *draw = draw.log2() + offset);
+        drawn
+    }
+}
+
+/// Draws gamma variates, which a division by their sum over the features would make Dirichlet.
+fn draw(fit: &Fit<Options>, feature: usize) -> Drawn {
+    let samples = fit.counts.width();
+    let mut random = stream(fit.criteria.seed, Purpose::Instances, feature as u64);
+    let mut values = vec![0.0; samples * fit.options.instances as usize];
+    for (sample, count) in fit.counts.dense_row(feature).into_iter().enumerate() {
+        let own = values[sample..].iter_mut().step_by(samples);
+        match Gamma::new(count + PRIOR, 1.0) {
+            Ok(gamma) if count > 0.0 => own.for_each(|draw| *draw = gamma.sample(&mut random)),
+            // Half a squared normal has the shape one half, at a fraction of the cost.
+            _ => own
+                .for_each(|draw| *draw = random.sample::<f64, _>(StandardNormal).powi(2) / 2.0 + LEAST_DRAW),
         }
-        (draws, random)
     }
+    Drawn { values, random }
+}
 
-    /// In log2 units, instance by instance.
-    pub fn of(&self, feature: usize) -> (Vec<f64>, Stream) {
-        let (mut draws, random) = self.draws(feature);
-        draws.iter_mut().zip(&self.offsets).for_each(|(draw, offset)| *draw = draw.log2() + offset);
-        (draws, random)
+/// The scale is uncertain by gamma between the two values of a column, or over one standard deviation of many.
+fn in_units_of_noise(column: &[f64]) -> Vec<f64> {
+    let least = column.iter().copied().fold(f64::INFINITY, f64::min);
+    let most = column.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    if column.iter().all(|&value| value == least || value == most) {
+        return column.iter().map(|&value| f64::from(value == most)).collect();
     }
+    let mut standardised = column.to_vec();
+    standardise(&mut standardised);
+    standardised
 }

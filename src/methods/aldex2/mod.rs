@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::instances::Instances;
 pub use self::testing::Tests;
-use super::linear::{Fit, Fitted, LinearModel, ModelError, ModelMatrix};
+use super::linear::{Fit, Fitted, LinearModel, ModelError, ModelMatrix, TableSize};
 use super::{MethodInfo, Statement};
 use crate::setting::Setting;
 use crate::stats::adjust::Adjustment;
@@ -74,23 +74,34 @@ impl LinearModel for Aldex2 {
         let is_two_groups = matrix.is_two_groups();
         let done = |feature: usize| feature as f64 / fit.features() as f64;
         let instances = Instances::new(fit, &matrix, &|feature| progress(FIRST_PASS * done(feature)));
-        let mut tests = Tests::new(&matrix);
+        let only_markers = fit.criteria.only_markers;
+        let has_effect_sizes = is_two_groups && !only_markers;
+        let mut tests = if only_markers { Tests::for_markers(&matrix) } else { Tests::new(&matrix) };
         let mut effects = Vec::new();
         for feature in 0..fit.features() {
-            let (values, mut random) = instances.of(feature);
-            tests.add(&values);
-            effects.extend(is_two_groups.then(|| effect::sizes(tests.split(&values), &mut random)));
+            let mut drawn = instances.of(feature);
+            tests.add(&drawn.values);
+            if has_effect_sizes {
+                effects.push(effect::sizes(tests.split(&drawn.values), &mut drawn.random));
+            }
             progress(FIRST_PASS + (1.0 - FIRST_PASS) * done(feature));
         }
         let mut headings = tests.further_headings().to_vec();
-        headings.extend(effect::COLUMNS.iter().filter(|_| is_two_groups));
+        if has_effect_sizes {
+            headings.extend(effect::COLUMNS);
+        }
         let mut terms = tests.finish();
-        for (estimate, (between, sizes)) in terms[0].iter_mut().zip(effects) {
-            estimate.lfc = between;
-            estimate.further.extend(sizes);
+        for (estimate, sizes) in terms[0].iter_mut().zip(effects) {
+            estimate.lfc = sizes.between;
+            estimate.further.extend(sizes.further);
         }
         let remark = Remark { options: fit.options.clone(), seed: fit.criteria.seed, is_two_groups };
         Ok(matrix.fitted(terms, &headings, vec![remark]))
+    }
+
+    fn shuffle_cost(size: TableSize, options: &Options, _: Adjustment) -> f64 {
+        let per_instance = 500.0 * size.features * size.group_terms + (30.0 + size.terms) * size.cells;
+        per_instance * f64::from(options.instances)
     }
 
     fn quantity(options: &Options) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use crate::methods::Flaw;
 use crate::methods::linear::ModelMatrix;
-use crate::numeric::vector::centre;
+use crate::numeric::vector::{centre, dot};
 use crate::numeric::{NormalEquations, pseudo_inverse};
 use crate::study::Sparse;
 
@@ -16,7 +16,7 @@ const MOST_KEPT: usize = 1 << 24;
 pub struct Regression<'a> {
     matrix: &'a ModelMatrix,
     /// The samples in which the feature was seen.
-    pub samples: Vec<u32>,
+    pub samples: &'a [u32],
     /// Its centred log counts in those samples.
     pub logs: Vec<f64>,
     design: FeatureDesign,
@@ -43,15 +43,12 @@ pub struct Solved {
 }
 
 impl<'a> Regression<'a> {
-    /// One regression for each feature, after adding `pseudo` to every count.
-    pub fn all(counts: &Sparse, pseudo: f64, matrix: &'a ModelMatrix) -> Vec<Self> {
+    /// Makes one regression for each feature.
+    pub fn all(counts: &'a Sparse, matrix: &'a ModelMatrix) -> Vec<Self> {
         let features_kept = MOST_KEPT / NormalEquations::size(matrix.columns.len());
         let regression = |feature: usize| {
-            let (samples, mut logs): (Vec<u32>, Vec<f64>) = if pseudo > 0.0 {
-                (0..).zip(counts.dense_row(feature).into_iter().map(|count| (count + pseudo).ln())).unzip()
-            } else {
-                counts.cells(feature).map(|(sample, count)| (sample, count.ln())).unzip()
-            };
+            let samples = counts.row(feature).0;
+            let mut logs: Vec<f64> = counts.cells(feature).map(|(_, count)| count.ln()).collect();
             centre(&mut logs);
             let flaws = vec![None; matrix.columns.len()];
             let mut regression = Self { matrix, samples, logs, design: FeatureDesign::Complete, flaws };
@@ -77,8 +74,8 @@ impl<'a> Regression<'a> {
         self.rows().flat_map(|(columns, _)| columns).for_each(|&column| sizes[column as usize] += 1);
         let mut zeroed = Vec::new();
         for factor in &self.matrix.factors {
-            let (present, absent): (Vec<usize>, Vec<usize>) =
-                factor.clone().partition(|&column| sizes[column] > 0);
+            let present: Vec<usize> = factor.clone().filter(|&column| sizes[column] > 0).collect();
+            let absent: Vec<usize> = factor.clone().filter(|&column| sizes[column] == 0).collect();
             let has_reference = sizes[factor.clone()].iter().sum::<usize>() < self.samples.len();
             if present.len() + usize::from(has_reference) < 2 {
                 self.flaws.fill(Some(Flaw::OneLevel));
@@ -133,34 +130,44 @@ impl<'a> Regression<'a> {
 
 /// The sandwich variance, with its bread from all samples.
 pub struct Sandwich {
-    /// For each column: each sample's squared influence on it, and what a missing residual adds.
-    weights: Vec<(Vec<f64>, f64)>,
+    by_column: Vec<Weights>,
+}
+
+/// What the residuals add to the variance of one coefficient.
+struct Weights {
+    /// A squared residual is weighted by the square of its sample's influence on the coefficient.
+    of_samples: Vec<f64>,
+    of_missing_residual: f64,
 }
 
 impl Sandwich {
-    /// None if a column is so large that R's pseudo-inverse would drop part of the design.
+    /// Gives None if a column is so large that R's pseudo-inverse would drop part of the design.
     pub fn new(matrix: &ModelMatrix) -> Option<Self> {
         let design = DMatrix::from_fn(matrix.samples(), matrix.columns.len(), |sample, column| {
             matrix.columns[column][sample]
         });
         let (bread, rank) = pseudo_inverse(design.tr_mul(&design), f64::EPSILON.sqrt());
         let influence = &design * &bread;
-        let weights = |column| {
-            (
-                influence.column(column).iter().map(|value| value * value).collect(),
-                MISSING_WEIGHT * bread.row(column).sum().powi(2),
-            )
+        let weights = |column| Weights {
+            of_samples: influence.column(column).iter().map(|value| value * value).collect(),
+            of_missing_residual: MISSING_WEIGHT * bread.row(column).sum().powi(2),
         };
-        (rank == matrix.columns.len()).then(|| Self { weights: (0..rank).map(weights).collect() })
+        (rank == matrix.columns.len()).then(|| Self { by_column: (0..rank).map(weights).collect() })
     }
 
+    /// Gives a coefficient's variance from the squared residuals of all samples.
+    pub fn variance_from_all_squares(&self, column: usize, squares: &[f64]) -> f64 {
+        dot(squares, &self.by_column[column].of_samples)
+    }
+
+    /// Gives a coefficient's variance from the residuals of some samples. The others count as missing.
     pub fn variance(&self, column: usize, samples: &[u32], residuals: &[f64]) -> f64 {
-        let (weights, missing) = &self.weights[column];
+        let weights = &self.by_column[column];
         let seen: f64 = samples
             .iter()
             .zip(residuals)
-            .map(|(&sample, residual)| residual * residual * weights[sample as usize])
+            .map(|(&sample, residual)| residual * residual * weights.of_samples[sample as usize])
             .sum();
-        seen + missing * (weights.len() - residuals.len()) as f64
+        seen + weights.of_missing_residual * (weights.of_samples.len() - residuals.len()) as f64
     }
 }

@@ -1,11 +1,13 @@
 //! LinDA (Zhou, He, Chen and Zhang, 2022), with the arithmetic and the defaults of the R package 0.2.0.
 
 mod fit;
+mod mode;
 mod words;
+mod zeros;
 
 use serde::{Deserialize, Serialize};
 
-use super::linear::{Fit, Fitted, LinearModel, ModelError};
+use super::linear::{Fit, Fitted, LinearModel, ModelError, TableSize};
 use super::{MethodInfo, Statement};
 use crate::setting::Setting;
 use crate::stats::adjust::Adjustment;
@@ -61,6 +63,11 @@ impl LinearModel for Linda {
 
     fn fit(fit: &Fit<Options>, _: &dyn Fn(f64)) -> Result<Fitted<Remark>, ModelError> {
         fit::fit(fit)
+    }
+
+    fn shuffle_cost(size: TableSize, options: &Options, _: Adjustment) -> f64 {
+        let per_count = if options.winsorise { 40.0 } else { 10.0 };
+        1000.0 * size.features * size.group_terms + per_count * size.non_zero_cells + size.cells * size.terms
     }
 
     fn quantity(_: &Options) -> Option<&'static str> {

@@ -16,14 +16,22 @@ pub fn settings() -> Vec<Setting<Options>> {
         (Zeros::Impute, "impute", "Impute by depth"),
     ];
     vec![
-        Setting::<Options>::choice("zeros", "What to do with zeros", &zeros, |options| &mut options.zeros).labelled("Zeros"),
-        Setting::<Options>::flag("winsorise", "Cap each feature's shares at their 97th percentile", |options| &mut options.winsorise)
-            .labelled("Winsorise"),
+        Setting::<Options>::choice("zeros", "What to do with zeros", &zeros, |options| &mut options.zeros)
+            .labelled("Zeros"),
+        Setting::<Options>::flag(
+            "winsorise",
+            "Cap each feature's shares at their 97th percentile",
+            |options| &mut options.winsorise,
+        )
+        .labelled("Winsorise"),
     ]
 }
 
 pub fn statements() -> Vec<Statement> {
-    vec![Statement::new("Markers were found by LinDA [], reimplemented after the R package LinDA 0.2.0.", &[PAPER])]
+    vec![Statement::new(
+        "Markers were found by LinDA [], reimplemented after the R package LinDA 0.2.0.",
+        &[PAPER],
+    )]
 }
 
 impl linear::Remark for Remark {

@@ -16,6 +16,13 @@ pub struct Fitted<Remark> {
     pub is_two_groups: bool,
 }
 
+impl<Remark> Fitted<Remark> {
+    /// Stands for a fit that was not made, because it was known to have no marker.
+    pub(super) fn without_terms() -> Self {
+        Self { terms: Vec::new(), further_headings: Vec::new(), remarks: Vec::new(), is_two_groups: false }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Term {
     pub name: String,

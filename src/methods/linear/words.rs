@@ -104,7 +104,7 @@ fn notes_of_fits<M: LinearModel>(contrast: &PreparedContrast, by_rank: &[&Output
         if output.empty_samples > 0 {
             let samples = counted(output.empty_samples, "sample");
             own.push(Note::warning(format!(
-                "{samples} with no read of any tested feature could not be used."
+                "{samples} with no read of any feature that passed the filters could not be used."
             )));
         }
         let rank = contrast.features.tested[first_feature].rank.name();
@@ -116,9 +116,11 @@ fn notes_of_fits<M: LinearModel>(contrast: &PreparedContrast, by_rank: &[&Output
         }
         first_feature += output.features;
     }
-    let placed = |(note, ranks): (Note, Vec<&str>)| match ranks.len() == by_rank.len() {
-        true => note,
-        false => Note { text: format!("{} (Ranks: {}.)", note.text, some_of(&ranks)), ..note },
+    let placed = |(note, ranks): (Note, Vec<&str>)| {
+        if ranks.len() == by_rank.len() {
+            return note;
+        }
+        Note { text: format!("{} (Ranks: {}.)", note.text, some_of(&ranks)), ..note }
     };
     notes.into_iter().map(placed).collect()
 }
