@@ -99,8 +99,7 @@ impl Report {
         let fold_change = |feature: usize| self.findings.features[feature].effect().estimate;
         // Ties at zero pin the fold change of a sparser feature, so it would only pull the median to zero.
         let is_common = |&feature: &usize| {
-            self.prevalence[feature].iter().all(|&share| share > 0.5)
-                && fold_change(feature).is_finite()
+            self.prevalence[feature].iter().all(|&share| share > 0.5) && fold_change(feature).is_finite()
         };
         let features = self.features();
         let common: Vec<usize> = (0..features.len()).filter(is_common).collect();

@@ -46,7 +46,8 @@ pub enum Needs {
     /// Each contrast by itself, with depth equalised and on the chosen scale, and with the covariates as strata.
     ScaledValues,
     /// The raw counts of all groups together, with the covariates as variables and perhaps a column of total loads.
-    RawCounts { loads: Option<String> },
+    /// With `unsummed`, features that are summed to a rank come with the features that they were summed from.
+    RawCounts { loads: Option<String>, unsummed: bool },
 }
 
 pub struct Prepared {
@@ -114,10 +115,10 @@ pub fn prepare(
     let removal = removal.as_ref();
     let mut prepared = match needs {
         Needs::ScaledValues => scaled::prepare(&Preparer::after(study, removal, design, preparation, seed)?)?,
-        Needs::RawCounts { loads } => {
+        Needs::RawCounts { loads, unsummed } => {
             let scale = loads.as_ref().map(|_| Scale::Load);
             let preparation = Preparation { scale, load: loads.clone(), ..preparation.clone() };
-            counts::prepare(&Preparer::after(study, removal, design, &preparation, seed)?)?
+            counts::prepare(&Preparer::after(study, removal, design, &preparation, seed)?, *unsummed)?
         }
     };
     if let Some(removal) = removal {

@@ -161,7 +161,7 @@ fn usage_of(column: &Column, metadata: &Metadata, spec: &Spec) -> Option<ColumnU
     let design = &spec.design;
     let load = match spec.method().needs(&spec.options) {
         Needs::ScaledValues => spec.preparation.load.clone(),
-        Needs::RawCounts { loads } => loads,
+        Needs::RawCounts { loads, .. } => loads,
     };
     let is_named = |name: &str| metadata.column(name).is_some_and(|named| named.name == column.name);
     let is_adjusted_for = design.covariates.iter().any(|name| is_named(name));

@@ -21,6 +21,7 @@ pub use self::disclosure::{DisclosedColumn, Disclosure};
 pub use self::results::Results;
 use self::settings::StoredSettings;
 pub use self::settings::{link_text, settings_of_link};
+use crate::design::{Design, Grouping};
 use crate::formats::{Overview, SharedSource};
 use crate::setting::SettingError;
 use crate::settings::Settings;
@@ -208,6 +209,15 @@ impl Coded<'_> {
     }
 }
 
+/// A design that names no reference takes a control-like label, and later releases know more such labels.
+/// The saved reference then has to be named, or every effect would change its sign.
+fn keep_reference(design: &mut Design, study: &Study, results: &Results) {
+    let usual = Grouping::new(study, design).ok().map(|mut grouping| grouping.groups.remove(0));
+    if design.reference.is_none() && usual.is_some_and(|usual| Some(&*usual) != results.reference()) {
+        design.reference = results.reference().map(str::to_owned);
+    }
+}
+
 impl Saved {
     /// The saved analysis among some files, if there is one.
     ///
@@ -243,10 +253,14 @@ impl Saved {
             study.as_ref().and_then(|study| study.metadata.likely_load()).map(|column| column.name.clone());
         let stored = settings.or(spec.map(|spec| spec.migrated(guessed_load)));
         let settings = stored.map(StoredSettings::restore).transpose();
-        let settings =
+        let mut settings =
             settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
+        let results = Results::read(&mut entries)?;
+        if let (Some(settings), Some(study)) = (&mut settings, &study) {
+            keep_reference(&mut settings.spec.design, study, &results);
+        }
         let manifest = Manifest { format, product, level, notes, inputs, settings };
-        Ok(Self { manifest, study, results: Results::read(&mut entries)? })
+        Ok(Self { manifest, study, results })
     }
 
     pub fn overview(&self, name: &str) -> Overview {

@@ -123,6 +123,11 @@ impl Results {
         Ok(Sheet::new(&columns, rows))
     }
 
+    /// The reference group of the first contrast.
+    pub(super) fn reference(&self) -> Option<&str> {
+        self.summary.contrasts.first().map(|finding| &*finding.reference)
+    }
+
     pub fn sheet(&self) -> Sheet {
         self.try_sheet().unwrap_or_default()
     }

@@ -13,7 +13,8 @@ use crate::settings::{self, Settings};
 
 /// A setting whose default changes results is listed here with the word that keeps them as they were before it
 /// existed. A file that does not name the setting gets that word. The first name is that of a method, if it is one's own.
-const FORMERLY: &[(Option<&str>, &str, &str)] = &[(None, "min-reads", "0"), (None, "keep-host", "true"), (Some("hle"), "rule", "interval")];
+const FORMERLY: &[(Option<&str>, &str, &str)] =
+    &[(None, "min-reads", "0"), (None, "keep-host", "true"), (Some("hle"), "rule", "interval")];
 
 /// One word is written as a string, and any other number of them as a list.
 #[derive(Debug, Clone, Serialize, Deserialize)]

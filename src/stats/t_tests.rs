@@ -2,6 +2,7 @@
 
 use super::{Groups, PValue, Undefined, tails};
 use crate::numeric::Sorted;
+use crate::numeric::vector::{dot, sum};
 
 #[derive(Clone, Copy)]
 struct GroupMoments {
@@ -22,6 +23,13 @@ impl GroupMoments {
             values.runs().map(|(value, copies)| (value - mean).powi(2) * f64::from(copies)).sum();
         Self { size, mean, sum_of_squares }
     }
+
+    fn of_unsorted(values: &[f64]) -> Self {
+        let size = values.len() as f64;
+        let mean = sum(values) / size;
+        let deviations: Vec<f64> = values.iter().map(|value| value - mean).collect();
+        Self { size, mean, squares: dot(&deviations, &deviations) }
+    }
 }
 
 /// The means and spreads of both groups.
@@ -34,6 +42,11 @@ pub struct Means {
 impl Means {
     pub fn of(groups: &Groups) -> Self {
         Self { test: GroupMoments::of(&groups.test), reference: GroupMoments::of(&groups.reference) }
+    }
+
+    /// Saves the sorting, for continuous values. Equal values may be left with a variance of rounding error.
+    pub fn of_unsorted(test: &[f64], reference: &[f64]) -> Self {
+        Self { test: Moments::of_unsorted(test), reference: Moments::of_unsorted(reference) }
     }
 
     pub fn difference(&self) -> f64 {

@@ -182,11 +182,12 @@ impl Column {
 
     /// A control-like label, else the first.
     pub fn default_reference(&self) -> u32 {
-        const CONTROLS: [&str; 27] = [
+        const CONTROLS: [&str; 28] = [
             "control",
             "controls",
             "ctrl",
             "ctl",
+            "ctr",
             "con",
             "healthy",
             "hc",

@@ -62,7 +62,12 @@ impl Workspace {
 
     /// As [`Self::start`], for the coded copy.
     #[wasm_bindgen(js_name = startCoded)]
-    pub fn start_coded(&self, settings: Ts<Settings>, ticked: Vec<String>, request: Ts<Request>) -> Fallible<PackedPlan> {
+    pub fn start_coded(
+        &self,
+        settings: Ts<Settings>,
+        ticked: Vec<String>,
+        request: Ts<Request>,
+    ) -> Fallible<PackedPlan> {
         let coded = Coded::new(self.study()?, &settings.to_rust()?, &ticked)?;
         PackedPlan::new(driver::start(&coded.study, &coded.settings.spec, request.to_rust()?)?)
     }

@@ -179,14 +179,15 @@ const REQUESTS: [&str; 10] = [
 fn requests(study: &Study, spec: &Spec, random: &mut Stream) -> [Request; REQUESTS.len()] {
     let grouping = Grouping::new(study, &spec.design).ok();
     let contrast = grouping.map(|grouping| grouping.contrast(pick(&grouping.pairs, random)));
-    let subsets = Subsets { contenders: Contender::usual(), sizes: vec![pick(&[2, 3, 5], random)], runs: 2 };
+    let subsets =
+        Subsets { contenders: Contender::usual(spec), sizes: vec![pick(&[2, 3, 5], random)], runs: 2 };
     let colour = pick(&[None, Some("Age"), Some("Pair")], random).map(str::to_owned);
     [
         Request::Alpha,
         Request::Beta { metrics: Vec::new(), colour },
         Request::Composition { rank: None },
         Request::Separability,
-        Request::Comparison { contrast: contrast.clone(), contenders: Contender::usual() },
+        Request::Comparison { contrast: contrast.clone(), contenders: Contender::usual(spec) },
         Request::Rediscovery { contrast: contrast.clone(), subsets },
         Request::Scales { contrast: contrast.clone(), feature: "F1".to_owned() },
         Request::Efficiencies,

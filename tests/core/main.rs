@@ -14,6 +14,7 @@ mod fuzz_analysis;
 mod lessons;
 mod long_tables;
 mod metadata_numbers;
+mod model_defaults;
 mod models;
 mod models_against_r;
 mod models_in_r;

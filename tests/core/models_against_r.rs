@@ -122,7 +122,6 @@ fn ancombc2_matches_r_with_structural_zeros() {
 }
 
 #[test]
-#[ignore = "hlebox estimates the bias on the summed genera, and R on the unsummed features"]
 fn ancombc2_matches_r_at_a_higher_rank() {
     for rule in ["replace", "refit"] {
         let options = format!(

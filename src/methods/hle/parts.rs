@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::methods::Aspect;
+use crate::numeric::vector::mean;
 use crate::stats::hodges_lehmann::{Interval, Rule, Signs};
 use crate::stats::paired::Differences;
 use crate::stats::presence::{Share, log2_ratio, newcombe, newcombe_paired};
@@ -51,7 +52,7 @@ impl<'a> PartEstimator<'a> {
             Aspect::Carriers
         };
         let carriers = match aspect {
-            Aspect::Carriers if is_everywhere => Some(result.log2_ratio),
+            Aspect::Carriers if is_everywhere && result.log2_ratio.estimate != 0.0 => Some(result.log2_ratio),
             Aspect::Carriers => self.among_carriers(by_sample),
             _ => None,
         };
@@ -105,13 +106,32 @@ impl<'a> PartEstimator<'a> {
         if blocks.is_empty() {
             return None;
         }
+        let shift = self.shift_within(&blocks);
+        if shift.estimate != 0.0 {
+            return Some(shift);
+        }
+        // Small counts tie so often that the median difference can be 0 where the amounts clearly differ.
+        let estimate = mean_difference(&blocks);
+        let is_covered = (shift.low..=shift.high).contains(&estimate);
+        Some(Interval { estimate, ..if is_covered { shift } else { Interval::UNDEFINED } })
+    }
+
+    /// Each block holds the values of its test group and of its reference group.
+    fn shift_within(&self, blocks: &[[Vec<f64>; 2]]) -> Interval {
         if self.layout.is_paired() {
             let [test, reference] = [0, 1].map(|group| blocks.iter().map(|pair| pair[group][0]).collect::<Vec<_>>());
             let differences = Differences::new(&test, &reference);
-            return Some(differences.shift(&Rule::paired(blocks.len(), self.confidence), differences.signs()));
+            return differences.shift(&Rule::paired(blocks.len(), self.confidence), differences.signs());
         }
         let sizes: Vec<[usize; 2]> = blocks.iter().map(|groups| groups.each_ref().map(Vec::len)).collect();
         let strata: Vec<Groups> = blocks.iter().map(|[test, reference]| Groups::new(test, reference)).collect();
-        Some(Rule::stratified(&sizes, self.confidence).shift(&strata, strata.iter().map(Signs::of).sum()))
+        Rule::stratified(&sizes, self.confidence).shift(&strata, strata.iter().map(Signs::of).sum())
     }
+}
+
+/// The mean of all differences between a test value and a reference value of the same block.
+fn mean_difference(blocks: &[[Vec<f64>; 2]]) -> f64 {
+    let pairs = |[test, reference]: &[Vec<f64>; 2]| (test.len() * reference.len()) as f64;
+    let summed: f64 = blocks.iter().map(|block| pairs(block) * (mean(&block[0]) - mean(&block[1]))).sum();
+    summed / blocks.iter().map(pairs).sum::<f64>()
 }

@@ -40,6 +40,10 @@ impl Forest {
         if !in_presence.is_empty() {
             panels.push(presence(report, &in_presence));
         }
+        // The panel that holds the first of the features comes first.
+        if features.first() == in_presence.first() {
+            panels.reverse();
+        }
         Self(panels)
     }
 }

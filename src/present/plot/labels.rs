@@ -6,6 +6,7 @@ use super::pen::{Pen, Point, Rect, Type};
 use super::text;
 
 const SIZE: f64 = 11.0;
+const LONG_LABEL: f64 = 140.0;
 /// The side of the squares by which taken space is tracked, in pixels.
 const SQUARE: f64 = 3.0;
 
@@ -50,6 +51,9 @@ impl Labels {
         if self.labelled.iter().any(|other| (other.0 - x).hypot(other.1 - y) < 4.0) {
             return false;
         }
+        // A long name loses its closing accession first, which the tooltip still gives.
+        let is_long = text::width(label, SIZE) > LONG_LABEL && label.ends_with(']');
+        let label = label.rsplit_once(" [").filter(|_| is_long).map_or(label, |(name, _)| name);
         let label = text::fitted(label, SIZE, (self.area.width() * 0.42).min(210.0));
         let width = text::width(&label, SIZE);
         let outward = if x < self.area.middle().0 { -1.0 } else { 1.0 };
@@ -63,6 +67,8 @@ impl Labels {
             (36.0, -8.0),
             (36.0, 8.0),
             (56.0, 0.0),
+            (-40.0, -11.0),
+            (-40.0, 11.0),
         ];
         for ((across, down), side) in
             [outward, -outward].into_iter().flat_map(|side| offsets.map(|offset| (offset, side)))
@@ -79,7 +85,8 @@ impl Labels {
                 continue;
             }
             let along = |share: f64| (x + (anchor.0 - x) * share, y + (anchor.1 - y) * share);
-            if across > 10.0 || down != 0.0 {
+            // A label that lies right above or below its point needs no line to it.
+            if across > 0.0 && (across > 10.0 || down != 0.0) {
                 let distance = across.hypot(down);
                 pen.line(&[along(4.0 / distance), along(1.0 - 1.5 / distance)], pen.theme.muted, 0.7);
             }

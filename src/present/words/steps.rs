@@ -76,9 +76,9 @@ impl Report {
         let count = |test: &dyn Fn(usize) -> bool| {
             (0..self.features().len()).filter(|&feature| test(feature)).count()
         };
-let mut cautions = Vec::from_iter(self.leads_note());
-cautions.extend(self.common_shift_note());
-cautions.extend(self.removal_note());
+        let mut cautions = Vec::from_iter(self.leads_note());
+        cautions.extend(self.common_shift_note());
+        cautions.extend(self.removal_note());
         let mut warn_of =
             |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
 
@@ -185,7 +185,8 @@ cautions.extend(self.removal_note());
     fn chance_note(&self, markers: usize) -> Option<Note> {
         let chance = self.chance().filter(|_| !self.findings.rule.is_shuffled())?;
         let share = match markers {
-            0 => String::new(),
+            // A few shuffles that give no marker do not show that none is false.
+            _ if markers == 0 || chance.mean == 0.0 => String::new(),
             _ => format!(
                 ", so about {} of the markers may be false",
                 percent((chance.mean / markers as f64).min(1.0), 2)
