@@ -1,7 +1,7 @@
 //! The lesson on measurement bias: between two samples, it puts the same error into every taxon's fold change.
 
 use super::{
-    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+    Checkpoint, Knobs, Lesson, LessonControl, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
 };
 use crate::numeric::vector::dot;
 use crate::present::exhibits::Exhibit;
@@ -17,12 +17,12 @@ const MEASURES: [&str; 5] = [
     "Scaled by a total with the same bias",
 ];
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     [
-        Control::each("e", "Efficiency", &TAXA, 30, &[1.0, 18.0, 6.0]),
-        Control::each("first", "Parts of sample 1", &TAXA, 20, &[1.0, 1.0, 1.0]),
-        Control::each("second", "Parts of sample 2", &TAXA, 20, &[15.0, 1.0, 4.0]),
-        vec![Control::choice("measure", "What is compared", &MEASURES)],
+        LessonControl::each("e", "Efficiency", &TAXA, 30, &[1.0, 18.0, 6.0]),
+        LessonControl::each("first", "Parts of sample 1", &TAXA, 20, &[1.0, 1.0, 1.0]),
+        LessonControl::each("second", "Parts of sample 2", &TAXA, 20, &[15.0, 1.0, 4.0]),
+        vec![LessonControl::choice("measure", "What is compared", &MEASURES)],
     ]
     .concat()
 }

@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value};
+use super::{Checkpoint, Knobs, Lesson, LessonControl, Readout, View, format_value};
 use crate::numeric::Sorted;
 use crate::numeric::vector::mean;
 use crate::present::exhibits::Exhibit;
@@ -16,17 +16,17 @@ const SIZE: usize = 40;
 const MEAN: f64 = 30.0;
 const NAMES: [&str; 3] = ["Mean", "Median", "Pseudo-median"];
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     vec![
-        Control::decades("skew", "Skew (dispersion)", [-2, 1], 1.0),
-        Control::even("zeros", "Samples set to zero, of 40", [0, 39], 1, 0.0),
-        Control::among(
+        LessonControl::decades("skew", "Skew (dispersion)", [-2, 1], 1.0),
+        LessonControl::even("zeros", "Samples set to zero, of 40", [0, 39], 1, 0.0),
+        LessonControl::among(
             "outlier",
             "One more sample's count",
             (0..=100).map(|stop| f64::from(10 * stop)),
             150.0,
         ),
-        Control::draw("Draw again"),
+        LessonControl::draw("Draw again"),
     ]
 }
 

@@ -11,7 +11,7 @@ const DRAW: &str = "draw";
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Control {
+pub struct LessonControl {
     pub id: String,
     pub label: String,
     /// Controls of one group stand together.
@@ -24,7 +24,7 @@ pub struct Control {
     pub is_choice: bool,
 }
 
-impl Control {
+impl LessonControl {
     pub(super) fn among(id: &str, label: &str, stops: impl IntoIterator<Item = f64>, first: f64) -> Self {
         let stops = stops.into_iter().map(|stop| (stop, significant(stop, 4))).collect();
         Self { id: id.into(), label: label.into(), group: String::new(), stops, first, is_choice: false }
@@ -80,8 +80,8 @@ impl Control {
 pub struct Knobs(Vec<(String, f64)>);
 
 impl Knobs {
-    pub(super) fn new(controls: &[Control], settings: &[(String, f64)]) -> Self {
-        let value = |control: &Control| {
+    pub(super) fn new(controls: &[LessonControl], settings: &[(String, f64)]) -> Self {
+        let value = |control: &LessonControl| {
             let wanted = settings
                 .iter()
                 .find(|(id, value)| *id == control.id && value.is_finite())
@@ -106,7 +106,7 @@ impl Knobs {
         self.get(id) as usize
     }
 
-    /// Returns the values of the sliders that [`Control::each`] made with this prefix.
+    /// Returns the values of the sliders that [`LessonControl::each`] made with this prefix.
     pub(super) fn each<const COUNT: usize>(&self, prefix: &str) -> [f64; COUNT] {
         std::array::from_fn(|index| self.get(&format!("{prefix}{}", index + 1)))
     }

@@ -12,14 +12,14 @@ mod zeros;
 
 use serde::Serialize;
 
-pub use self::controls::{Control, Knobs};
+pub use self::controls::{Knobs, LessonControl};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::text::significant;
 
 pub struct Lesson {
     pub id: &'static str,
-    pub controls: fn() -> Vec<Control>,
+    pub controls: fn() -> Vec<LessonControl>,
     view: fn(&Knobs) -> View,
 }
 

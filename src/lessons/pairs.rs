@@ -1,6 +1,6 @@
 //! The lesson on the HLE-CI: its bounds are the k-th smallest and the k-th largest of all pairwise differences.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value};
+use super::{Checkpoint, Knobs, Lesson, LessonControl, Readout, View, format_value};
 use crate::numeric::Sorted;
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Figure, Grid, Guide, Ink, Ruler, Series, Style, Tile, Xy};
@@ -13,11 +13,11 @@ pub const LESSON: Lesson = Lesson { id: "pairs", controls, view };
 const SIZE: usize = 5;
 const POINTS: [&str; SIZE] = ["1", "2", "3", "4", "5"];
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     [
-        Control::each("case", "Cases", &POINTS, 20, &[6.0, 9.0, 11.0, 14.0, 18.0]),
-        Control::each("control", "Controls", &POINTS, 20, &[1.0, 2.0, 4.0, 5.0, 8.0]),
-        vec![Control::among(
+        LessonControl::each("case", "Cases", &POINTS, 20, &[6.0, 9.0, 11.0, 14.0, 18.0]),
+        LessonControl::each("control", "Controls", &POINTS, 20, &[1.0, 2.0, 4.0, 5.0, 8.0]),
+        vec![LessonControl::among(
             "level",
             "Confidence level, percent",
             [50.0, 60.0, 70.0, 80.0, 90.0, 95.0, 98.0, 99.0, 99.9],

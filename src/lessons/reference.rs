@@ -1,7 +1,7 @@
 //! The lesson on reference frames: one change in a taxon reads differently, depending on what it is compared with.
 
 use super::{
-    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+    Checkpoint, Knobs, Lesson, LessonControl, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
 };
 use crate::prepare::LogRatio;
 use crate::present::exhibits::Exhibit;
@@ -14,14 +14,14 @@ pub const LESSON: Lesson = Lesson { id: "reference", controls, view };
 const SETS: [(&str, &[usize]); 4] =
     [("A, B and C", &[0, 1, 2]), ("A and B", &[0, 1]), ("A and C", &[0, 2]), ("A alone", &[0])];
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     let choices = [
-        Control::choice("reference", "Compare A with", &["B", "C"]),
-        Control::choice("set", "Taxa in the CLR", &SETS.map(|set| set.0)),
+        LessonControl::choice("reference", "Compare A with", &["B", "C"]),
+        LessonControl::choice("set", "Taxa in the CLR", &SETS.map(|set| set.0)),
     ];
     [
-        Control::each("before", "Cells before", &TAXA, 100, &[10.0, 20.0, 30.0]),
-        Control::each("after", "Cells after", &TAXA, 100, &[20.0, 40.0, 30.0]),
+        LessonControl::each("before", "Cells before", &TAXA, 100, &[10.0, 20.0, 30.0]),
+        LessonControl::each("after", "Cells after", &TAXA, 100, &[20.0, 40.0, 30.0]),
         choices.into(),
     ]
     .concat()

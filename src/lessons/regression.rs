@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, format_value};
+use super::{Checkpoint, Knobs, Lesson, LessonControl, Readout, TREND, View, format_value};
 use crate::numeric::LeastSquares;
 use crate::numeric::vector::{add_scaled, dot, mean};
 use crate::present::exhibits::Exhibit;
@@ -17,18 +17,18 @@ const SAMPLES: usize = 50;
 const SLOPES: [f64; 9] = [0.0, 1.2, -0.4, 0.5, -1.0, 0.0, 0.8, -0.2, 0.3];
 const SPECIES: usize = SLOPES.len() + 1;
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     vec![
-        Control::decades("spread", "Best over worst efficiency", [0, 3], 100.0),
-        Control::even("effect", "True slope of species 10, the most efficient", [-4, 4], 10, 3.0),
-        Control::choice("covariate", "The covariate is", &["Two groups", "Continuous"]),
-        Control::choice("response", "The response is", &["Log abundance", "Log ratio to species 1"]),
-        Control::choice(
+        LessonControl::decades("spread", "Best over worst efficiency", [0, 3], 100.0),
+        LessonControl::even("effect", "True slope of species 10, the most efficient", [-4, 4], 10, 3.0),
+        LessonControl::choice("covariate", "The covariate is", &["Two groups", "Continuous"]),
+        LessonControl::choice("response", "The response is", &["Log abundance", "Log ratio to species 1"]),
+        LessonControl::choice(
             "part",
             "Keep of the error",
             &["All of it", "Its constant part", "The part unrelated to x"],
         ),
-        Control::draw("Simulate again"),
+        LessonControl::draw("Simulate again"),
     ]
 }
 

@@ -1,6 +1,6 @@
 //! The lesson on multiple testing: how many markers four rules find, invent and miss among a thousand features.
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, View, format_value, grouped_bars};
+use super::{Checkpoint, Knobs, Lesson, LessonControl, Readout, View, format_value, grouped_bars};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
 use crate::simulate::{Markers, Simulation};
@@ -18,13 +18,18 @@ const RULES: [(&str, Test, Adjustment); 4] = [
 const ALPHA: f64 = 0.05;
 const BINS: usize = 20;
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     vec![
-        Control::among("features", "Features", (1..=20).map(|hundreds| f64::from(100 * hundreds)), 1000.0),
-        Control::even("markers", "True markers", [0, 100], 1, 50.0),
-        Control::even("n", "Samples a group", [3, 60], 1, 25.0),
-        Control::choice("rule", "Rule", &RULES.map(|rule| rule.0)),
-        Control::draw("Simulate again"),
+        LessonControl::among(
+            "features",
+            "Features",
+            (1..=20).map(|hundreds| f64::from(100 * hundreds)),
+            1000.0,
+        ),
+        LessonControl::even("markers", "True markers", [0, 100], 1, 50.0),
+        LessonControl::even("n", "Samples a group", [3, 60], 1, 25.0),
+        LessonControl::choice("rule", "Rule", &RULES.map(|rule| rule.0)),
+        LessonControl::draw("Simulate again"),
     ]
 }
 

@@ -2,7 +2,7 @@
 //! no total.
 
 use super::{
-    Checkpoint, Control, Knobs, Lesson, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
+    Checkpoint, Knobs, Lesson, LessonControl, Readout, TAXA, TREND, View, format_value, shares, stacked_bars,
 };
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::Ruler;
@@ -11,13 +11,13 @@ use crate::text::{grouped, percent};
 
 pub const LESSON: Lesson = Lesson { id: "worlds", controls, view };
 
-fn controls() -> Vec<Control> {
+fn controls() -> Vec<LessonControl> {
     let rest = [
-        Control::decades("factor", "World 2 has this many times as much", [-2, 3], 10.0),
-        Control::decades("depth", "Reads in each library", [1, 6], 100.0),
-        Control::draw("Sequence again"),
+        LessonControl::decades("factor", "World 2 has this many times as much", [-2, 3], 10.0),
+        LessonControl::decades("depth", "Reads in each library", [1, 6], 100.0),
+        LessonControl::draw("Sequence again"),
     ];
-    [Control::each("x", "Cells in world 1", &TAXA, 100, &[10.0, 20.0, 30.0]), rest.into()].concat()
+    [LessonControl::each("x", "Cells in world 1", &TAXA, 100, &[10.0, 20.0, 30.0]), rest.into()].concat()
 }
 
 fn view(knobs: &Knobs) -> View {

@@ -2,7 +2,7 @@
 
 use rand_distr::{Distribution, LogNormal};
 
-use super::{Checkpoint, Control, Knobs, Lesson, Readout, TREND, View, format_value, grouped_bars};
+use super::{Checkpoint, Knobs, Lesson, LessonControl, Readout, TREND, View, format_value, grouped_bars};
 use crate::prepare::{LogRatio, rarefy};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{Dot, Ink, Ruler, Series, Style, Xy};
@@ -21,28 +21,31 @@ const FEATURES: usize = 120;
 const GROUP_SIZE: usize = 40;
 const SHALLOW_DEPTH: f64 = 500.0;
 
-fn controls() -> Vec<Control> {
-    let grouped = |group: &str, controls: Vec<Control>| {
-        controls.into_iter().map(|control| Control { group: group.into(), ..control }).collect::<Vec<_>>()
+fn controls() -> Vec<LessonControl> {
+    let grouped = |group: &str, controls: Vec<LessonControl>| {
+        controls
+            .into_iter()
+            .map(|control| LessonControl { group: group.into(), ..control })
+            .collect::<Vec<_>>()
     };
     [
         grouped(
             "A taxon that is there",
             vec![
-                Control::decades("share", "Its share", [-5, -1], 0.001),
-                Control::decades("depth", "Reads", [1, 6], 1000.0),
+                LessonControl::decades("share", "Its share", [-5, -1], 0.001),
+                LessonControl::decades("depth", "Reads", [1, 6], 1000.0),
             ],
         ),
         grouped(
             "Zero beside a count",
             vec![
-                Control::decades("offset", "Offset", [-2, 1], 1.0),
-                Control::even("count", "The count", [0, 100], 1, 5.0),
+                LessonControl::decades("offset", "Offset", [-2, 1], 1.0),
+                LessonControl::even("count", "The count", [0, 100], 1, 5.0),
             ],
         ),
         vec![
-            Control::even("deeper", "One group is this many times deeper", [1, 20], 1, 10.0),
-            Control::draw("Run the study again"),
+            LessonControl::even("deeper", "One group is this many times deeper", [1, 20], 1, 10.0),
+            LessonControl::draw("Run the study again"),
         ],
     ]
     .concat()

@@ -124,7 +124,9 @@ pub struct Saved {
 impl InputFile {
     pub fn of(source: &SharedSource) -> Self {
         let digest = || -> io::Result<String> {
-            let (mut reader, mut hasher, mut buffer) = (source.open()?, Sha256::new(), vec![0; 1 << 16]);
+            let mut reader = source.open()?;
+            let mut hasher = Sha256::new();
+            let mut buffer = vec![0; 1 << 16];
             while let length @ 1.. = reader.read(&mut buffer)? {
                 hasher.update(&buffer[..length]);
             }

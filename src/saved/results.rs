@@ -144,7 +144,8 @@ impl Results {
 
     /// The findings, charts and table, with no data behind them.
     pub fn exhibit(&self) -> Exhibit {
-        let (sheet, contrasts) = (self.sheet(), &self.summary.contrasts);
+        let sheet = self.sheet();
+        let contrasts = &self.summary.contrasts;
         let mut exhibit =
             Exhibit::new(contrasts.iter().map(|finding| &*finding.headline).collect::<Vec<_>>().join("\n"));
         exhibit.notes.extend(self.summary.methods.lines().filter(|line| !line.is_empty()).map(Note::info));
@@ -188,8 +189,8 @@ impl Results {
 
 /// A row's p-value, and how it is drawn.
 fn drawn(sheet: &Sheet, row: &[Cell]) -> (f64, Row) {
-    let (value, name) =
-        (|headings: &[&str]| number(cell(sheet, row, headings)), text(cell(sheet, row, &["feature"])));
+    let value = |headings: &[&str]| number(cell(sheet, row, headings));
+    let name = text(cell(sheet, row, &["feature"]));
     let evidence = text(cell(sheet, row, &["evidence"]));
     let (effect, qualifier) = match evidence {
         _ if evidence == Aspect::Presence.id() => ("prevalence_log2_ratio", ", in prevalence"),

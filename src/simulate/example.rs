@@ -91,7 +91,8 @@ fn is_second_run(sample: usize) -> bool {
 
 /// One variant's cells in each sample.
 fn abundances(level: f64, log2_fold: f64, random: &mut Stream) -> Vec<f64> {
-    let (run_effect, absence) = (0.3 * normal(random), 0.45 * random.random::<f64>().powi(2));
+    let run_effect = 0.3 * normal(random);
+    let absence = 0.45 * random.random::<f64>().powi(2);
     let households: Vec<f64> = (0..HOUSEHOLDS).map(|_| 0.8 * normal(random)).collect();
     let abundance = |sample: usize| {
         let planted = f64::from(is_case(sample)) * log2_fold * std::f64::consts::LN_2;
@@ -134,11 +135,11 @@ pub fn files() -> Vec<(&'static str, String)> {
         samples.clone().map(|sample| variants.iter().map(|(_, cells)| cells[sample]).sum()).collect();
     let depths: Vec<f64> = samples.clone().map(|_| 30_000.0 * (0.3 * normal(random)).exp()).collect();
 
-    let (mut table, mut metadata) =
-        ("#OTU ID".to_owned(), "Sample\tGroup\tHousehold\tRun\tLoad\n".to_owned());
+    let mut table = "#OTU ID".to_owned();
+    let mut metadata = "Sample\tGroup\tHousehold\tRun\tLoad\n".to_owned();
     for sample in samples.clone() {
-        let (group, run) =
-            (if is_case(sample) { "Case" } else { "Control" }, 1 + usize::from(is_second_run(sample)));
+        let group = if is_case(sample) { "Case" } else { "Control" };
+        let run = 1 + usize::from(is_second_run(sample));
         let _ = write!(table, "\tS{:02}", sample + 1);
         let _ = writeln!(
             metadata,

@@ -28,8 +28,11 @@ impl Detected {
 
 /// Fisher's exact test, two-sided: the probability of all tables no likelier than this one.
 pub fn fisher([test, reference]: [Detected; 2]) -> f64 {
-    let (n, m, present) = (test.size, reference.size, test.present + reference.present);
-    let (first, last) = (present.saturating_sub(m), present.min(n));
+    let n = test.size;
+    let m = reference.size;
+    let present = test.present + reference.present;
+    let first = present.saturating_sub(m);
+    let last = present.min(n);
     let mode = ((present as u64 + 1) * (n as u64 + 1) / (n + m + 2) as u64) as usize;
     // Probabilities relative to the mode's need no factorials and cannot overflow.
     let rise =
@@ -49,10 +52,12 @@ pub fn fisher([test, reference]: [Detected; 2]) -> f64 {
 
 /// The Cochran-Mantel-Haenszel test, with R's continuity correction.
 pub fn mantel_haenszel(strata: impl Iterator<Item = [Detected; 2]>) -> f64 {
-    let (mut excess, mut variance) = (0.0, 0.0);
+    let mut excess = 0.0;
+    let mut variance = 0.0;
     for [test, reference] in strata {
-        let (n, m, present) =
-            (test.size as f64, reference.size as f64, (test.present + reference.present) as f64);
+        let n = test.size as f64;
+        let m = reference.size as f64;
+        let present = (test.present + reference.present) as f64;
         excess += test.present as f64 - n * present / (n + m);
         variance += n * m * present * (n + m - present) / ((n + m).powi(2) * (n + m - 1.0));
     }
@@ -64,7 +69,8 @@ pub fn mantel_haenszel(strata: impl Iterator<Item = [Detected; 2]>) -> f64 {
 pub fn mcnemar(pairs: usize, present: &[u32]) -> f64 {
     let (test, reference) = present.split_at(within(present, &(0..pairs)).end);
     let both = present_in_both(pairs, present);
-    let (only_test, only_reference) = ((test.len() - both) as u64, (reference.len() - both) as u64);
+    let only_test = (test.len() - both) as u64;
+    let only_reference = (reference.len() - both) as u64;
     Binomial::new(0.5, only_test + only_reference)
         .map_or(1.0, |discordant| (2.0 * discordant.cdf(only_test.min(only_reference))).min(1.0))
 }

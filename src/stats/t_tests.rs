@@ -28,7 +28,7 @@ impl GroupMoments {
         let size = values.len() as f64;
         let mean = sum(values) / size;
         let deviations: Vec<f64> = values.iter().map(|value| value - mean).collect();
-        Self { size, mean, squares: dot(&deviations, &deviations) }
+        Self { size, mean, sum_of_squares: dot(&deviations, &deviations) }
     }
 }
 
@@ -46,7 +46,7 @@ impl Means {
 
     /// Saves the sorting, for continuous values. Equal values may be left with a variance of rounding error.
     pub fn of_unsorted(test: &[f64], reference: &[f64]) -> Self {
-        Self { test: Moments::of_unsorted(test), reference: Moments::of_unsorted(reference) }
+        Self { test: GroupMoments::of_unsorted(test), reference: GroupMoments::of_unsorted(reference) }
     }
 
     pub fn difference(&self) -> f64 {

@@ -116,7 +116,8 @@ impl Tester {
 
     pub fn run(&self, observed: &Observed) -> FeatureResult {
         let sides = self.sides(observed);
-        let (rule, signs) = (&self.rule, sides.signs());
+        let rule = &self.rule;
+        let signs = sides.signs();
         let intervals = match &sides {
             Sides::Strata(strata) => FeatureResult::of_intervals(rule, strata, signs, self.kind),
             Sides::Pairs(values, differences) => {
@@ -153,7 +154,8 @@ impl Tester {
             ValueKind::Amounts => half_offset(least),
             ValueKind::LogRatios | ValueKind::Signed => return Err(Undefined::NegativeValues),
         };
-        let (log, log_of_zero) = (|value: f64| (value + offset).ln(), offset.ln());
+        let log = |value: f64| (value + offset).ln();
+        let log_of_zero = offset.ln();
         Ok(match sides {
             Sides::Strata(strata) => {
                 Sides::Strata(strata.iter().map(|groups| groups.map_rising(log)).collect())

@@ -33,7 +33,8 @@ impl Bias {
         let key = |name: &str| name.to_lowercase().replace('_', " ");
         let known: HashMap<String, usize> = taxa.iter().map(|name| key(name)).zip(0..).collect();
         let taxon_of = |(row, name): (usize, &String)| {
-            let (mut names, mut parent) = (Vec::new(), "");
+            let mut names = Vec::new();
+            let mut parent = "";
             for taxon in lineage::taxa(taxonomy.lineage(row)).filter(|taxon| !taxon.name.is_empty()) {
                 names.extend([
                     taxon.name.to_owned(),

@@ -163,7 +163,8 @@ impl Sparse {
             starts[column + 1] += starts[column];
         }
         let mut next = starts.clone();
-        let (mut columns, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
+        let mut columns = vec![0; self.values.len()];
+        let mut values = vec![0.0; self.values.len()];
         for row in 0..self.height() {
             for (column, value) in self.cells(row) {
                 let slot = &mut next[column as usize];
@@ -185,7 +186,8 @@ impl Sparse {
         let spare = columns.len();
         let mut slots = vec![spare as u32; self.width];
         columns.iter().zip(0..).for_each(|(&column, slot)| slots[column] = slot);
-        let (mut sums, mut in_order) = (vec![0.0; spare + 1], vec![0; spare]);
+        let mut sums = vec![0.0; spare + 1];
+        let mut in_order = vec![0; spare];
         let mut filled = vec![0_u64; spare / 64 + 1];
         let mut gathered = Self::with_room(spare, self.values.len());
         for group in groups {
@@ -217,7 +219,8 @@ impl Sparse {
         bounds.push(self.height());
         bounds.dedup();
         let piece = |rows: &[usize]| {
-            let (first, last) = (self.starts[rows[0]], self.starts[rows[1]]);
+            let first = self.starts[rows[0]];
+            let last = self.starts[rows[1]];
             let starts = self.starts[rows[0]..=rows[1]].iter().map(|start| start - first).collect();
             Self {
                 width: self.width,
@@ -237,10 +240,12 @@ impl Sparse {
 
     /// Replaces each stored cell by `change(column, value)`, and forgets those that become zero.
     pub fn update(&mut self, mut change: impl FnMut(usize, f64) -> f64) {
-        let (mut read, mut written) = (0, 0);
+        let mut read = 0;
+        let mut written = 0;
         for end in &mut self.starts[1..] {
             while read < *end {
-                let (column, value) = (self.columns[read], self.values[read]);
+                let column = self.columns[read];
+                let value = self.values[read];
                 let changed = change(column as usize, value);
                 (self.columns[written], self.values[written]) = (column, changed);
                 written += usize::from(changed != 0.0);

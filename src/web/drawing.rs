@@ -61,7 +61,8 @@ pub fn figure_pdf(figure: Ts<Figure>, width: f64, canvas: HtmlCanvasElement) -> 
 pub fn with_resolution(png: &[u8], dots_per_inch: f64) -> Vec<u8> {
     const AFTER_HEADER: usize = 33;
     let per_metre = ((dots_per_inch / 0.0254).round() as u32).to_be_bytes();
-    let (chunk, mut sum) = ([&b"pHYs"[..], &per_metre, &per_metre, &[1]].concat(), flate2::Crc::new());
+    let chunk = [&b"pHYs"[..], &per_metre, &per_metre, &[1]].concat();
+    let mut sum = flate2::Crc::new();
     sum.update(&chunk);
     let (header, rest) = png.split_at(AFTER_HEADER.min(png.len()));
     [header, &9_u32.to_be_bytes(), &chunk, &sum.sum().to_be_bytes(), rest].concat()

@@ -27,6 +27,7 @@ pub fn lesson_controls(id: &str) -> Fallible<Vec<Ts<Control>>> {
 
 #[wasm_bindgen(js_name = lessonState)]
 pub fn lesson_state(id: &str, settings: Ts<LessonSettings>) -> Fallible<Ts<LessonState>> {
-    let (lesson, settings) = (lesson(id)?, settings.to_rust()?.0);
+    let lesson = lesson(id)?;
+    let settings = settings.to_rust()?.0;
     Ok(LessonState { knobs: lesson.knobs(&settings), view: lesson.view(&settings) }.into_ts()?)
 }

@@ -60,7 +60,8 @@ impl Exhibit {
 fn effect_against_effect(calls: &Calls, [across, upward]: [usize; 2], [first, second]: [&str; 2]) -> Xy {
     let is_among_ranks = calls.ranks().len() > 1;
     let dot = |feature: &CalledFeature| {
-        let (x, y) = (feature.call(across)?.effect, feature.call(upward)?.effect);
+        let x = feature.call(across)?.effect;
+        let y = feature.call(upward)?.effect;
         let tip = format!(
             "{}\n{first}: {}\n{second}: {}",
             feature.feature.label(is_among_ranks),

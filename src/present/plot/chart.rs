@@ -65,7 +65,8 @@ impl Chart {
 fn boxes(report: &Report, features: &[usize], log: bool) -> Boxes {
     let layout = &report.prepared.layout;
     let cell = |&feature: &usize| {
-        let (quartiles, values) = (report.quartiles(feature), report.values_of(feature));
+        let quartiles = report.quartiles(feature);
+        let values = report.values_of(feature);
         let (test, reference) = values.split_at(layout.sizes()[0].min(values.len()));
         let group = |direction: Direction, values: &[f64]| BoxGroup {
             name: report.group_name(direction).to_owned(),
@@ -110,7 +111,8 @@ fn heat(report: &Report, features: &[usize]) -> Grid {
     let groups = [(Direction::Reference, tests..tests + references), (Direction::Test, 0..tests)]
         .map(|(direction, places)| (direction, places.step_by(step)));
     let row = |&feature: &usize| {
-        let (values, label) = (report.values_of(feature), report.label(feature));
+        let values = report.values_of(feature);
+        let label = report.label(feature);
         let sorted = Sorted::new(&values);
         let tile = |place: usize| {
             let below_and_at =

@@ -84,8 +84,10 @@ impl Picture for Rows {
 
         let mut drawn = Drawn { description: self.description.clone(), ..Drawn::default() };
         for (index, row) in self.rows.iter().enumerate() {
-            let (height, top) = (self.row_height(), area.top + self.row_height() * index as f64);
-            let (band, y) = (Rect { top, bottom: top + height, ..bounds }, top + height / 2.0);
+            let height = self.row_height();
+            let top = area.top + self.row_height() * index as f64;
+            let band = Rect { top, bottom: top + height, ..bounds };
+            let y = top + height / 2.0;
             if index % 2 == 0 {
                 pen.fill(band, pen.theme.neutral.mix(0.07));
             }
@@ -113,12 +115,14 @@ impl Rows {
 
 impl Row {
     fn draw(&self, pen: &Pen, across: &Axis, y: f64) {
-        let ([low, estimate, high], color) = (self.values, pen.theme.color(self.ink));
+        let [low, estimate, high] = self.values;
+        let color = pen.theme.color(self.ink);
         if low <= high {
             pen.line(&[(across.at(low), y), (across.at(high), y)], color, 1.6);
         }
         for bound in [low, high].into_iter().filter(|bound| bound.is_infinite()) {
-            let (x, way) = (across.at(bound), bound.signum());
+            let x = across.at(bound);
+            let way = bound.signum();
             pen.line(&[(x + 3.0 * way, y - 4.0), (x + 7.0 * way, y), (x + 3.0 * way, y + 4.0)], color, 1.6);
         }
         if estimate.is_finite() {

@@ -139,8 +139,8 @@ impl Volcano {
         let lane =
             if self.zoom.is_none() && marks.iter().any(|mark| mark.x.is_infinite()) { LANE } else { 0.0 };
         let inner = area.inset(lane, 0.0, lane, 0.0);
-        let (across, upward) =
-            (Axis::new(left, right, inner.left, inner.right), Axis::new(bottom, top, area.bottom, area.top));
+        let across = Axis::new(left, right, inner.left, inner.right);
+        let upward = Axis::new(bottom, top, area.bottom, area.top);
 
         let (across_title, upward_title) = self.titles(report);
         upward.draw_upward(pen, area, &upward.labelled(44.0));
@@ -159,7 +159,8 @@ impl Volcano {
             labels.reserve(Rect { bottom: area.top + 14.0, ..inner });
         }
         if has_level && upward.contains(threshold) {
-            let (y, label) = (upward.at(threshold), significant(report.spec.alpha(), 3));
+            let y = upward.at(threshold);
+            let label = significant(report.spec.alpha(), 3);
             pen.dashes((area.left, y), (area.right, y), pen.theme.muted);
             pen.text(
                 &label,

@@ -184,13 +184,12 @@ impl Report {
 
     fn chance_note(&self, markers: usize) -> Option<Note> {
         let chance = self.chance().filter(|_| !self.findings.rule.is_shuffled())?;
-        let share = match markers {
-            // A few shuffles that give no marker do not show that none is false.
-            _ if markers == 0 || chance.mean == 0.0 => String::new(),
-            _ => format!(
-                ", so about {} of the markers may be false",
-                percent((chance.mean / markers as f64).min(1.0), 2)
-            ),
+        // A few shuffles that give no marker do not show that none is false.
+        let share = if markers == 0 || chance.mean == 0.0 {
+            String::new()
+        } else {
+            let share = percent((chance.mean / markers as f64).min(1.0), 2);
+            format!(", so about {share} of the markers may be false")
         };
         Some(Note::info(format!(
             "{} shuffles of the labels give {} markers on average (95th percentile {}, seed {}){share}.",
