@@ -13,6 +13,8 @@ use crate::study::{Bias, Study};
 
 const BOOTSTRAPS: u64 = 400;
 const MOST_FOLDS: usize = 100;
+/// An efficiency counts as at most this factor above or below 1, so that any value divided by it stays finite.
+const MOST_BIAS: f64 = 1e50;
 
 /// One mock's taxa that are both put in and detected.
 #[derive(Debug, Clone)]
@@ -54,9 +56,10 @@ pub(super) fn calibrate(
     Some(Calibrated { known, unknown: by_row.len() - known })
 }
 
+/// The values are positive, and no share rounds to zero, so each has a log.
 fn shares(values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let total: f64 = values.clone().sum();
-    values.map(|value| value / total).collect()
+    values.map(|value| (value / total).max(f64::MIN_POSITIVE)).collect()
 }
 
 impl Measured {
@@ -72,7 +75,11 @@ impl Measured {
 }
 
 fn or_one(efficiency: f64) -> f64 {
-    if efficiency.is_nan() { 1.0 } else { efficiency }
+    if efficiency.is_nan() { 1.0 } else { bounded(efficiency) }
+}
+
+fn bounded(efficiency: f64) -> f64 {
+    efficiency.clamp(1.0 / MOST_BIAS, MOST_BIAS)
 }
 
 impl Calibration {
@@ -174,6 +181,6 @@ fn fit<'a>(mocks: impl Iterator<Item = &'a Measured>, taxa: usize) -> (Vec<f64>,
     let (inverse, rank) = crate::numeric::pseudo_inverse(normal, 1e-11);
     let logs = inverse * moments;
     let efficiencies =
-        logs.iter().zip(&is_seen).map(|(log, &is_seen)| if is_seen { log.exp() } else { f64::NAN });
+        logs.iter().zip(&is_seen).map(|(log, &is_seen)| if is_seen { bounded(log.exp()) } else { f64::NAN });
     (efficiencies.collect(), rank + 1 < is_seen.iter().filter(|&&is_seen| is_seen).count())
 }

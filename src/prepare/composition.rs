@@ -61,7 +61,7 @@ impl Composition {
         }
         let former = self.values.totals();
         let new = calibrated.totals();
-        calibrated.update(|place, value| value * former[place] / new[place]);
+        calibrated.update(|place, value| value / new[place] * former[place]);
         self.values = calibrated;
     }
 }

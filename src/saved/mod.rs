@@ -258,7 +258,7 @@ impl Saved {
         let mut settings =
             settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
         let results = Results::read(&mut entries)?;
-        if let (Some(settings), Some(study)) = (&mut settings, &study) {
+        if let (Some(settings), Some(study), ..FORMAT) = (&mut settings, &study, format) {
             keep_reference(&mut settings.spec.design, study, &results);
         }
         let manifest = Manifest { format, product, level, notes, inputs, settings };

@@ -5,7 +5,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, each_to_ts};
-use crate::lessons::{Control, Knobs, Lesson, View};
+use crate::lessons::{LessonControl, Knobs, Lesson, View};
 
 #[derive(Deserialize, Tsify)]
 pub struct LessonSettings(Vec<(String, f64)>);
@@ -21,7 +21,7 @@ fn lesson(id: &str) -> Fallible<&'static Lesson> {
 }
 
 #[wasm_bindgen(js_name = lessonControls)]
-pub fn lesson_controls(id: &str) -> Fallible<Vec<Ts<Control>>> {
+pub fn lesson_controls(id: &str) -> Fallible<Vec<Ts<LessonControl>>> {
     each_to_ts((lesson(id)?.controls)())
 }
 

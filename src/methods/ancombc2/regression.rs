@@ -171,3 +171,36 @@ impl Sandwich {
         seen + weights.of_missing_residual * (weights.of_samples.len() - residuals.len()) as f64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::design::{Variable, VariableRole};
+
+    #[test]
+    fn a_factorisation_that_is_made_again_gives_the_same_fit() {
+        let factor = |role, levels: usize, run: usize| Variable {
+            name: format!("{role:?}"),
+            role,
+            levels: (0..levels).map(|level| level.to_string()).collect(),
+            values: (0..80).map(|sample| (sample / run % levels) as f64).collect(),
+        };
+        let variables = [factor(VariableRole::Group, 2, 1), factor(VariableRole::Covariate, 20, 4)];
+        let matrix = ModelMatrix::new(&variables, false).unwrap();
+        // Each feature lacks a run of samples, which takes away a whole level, and for one the reference level.
+        let mut counts = Sparse::new(80);
+        for feature in 0..10_u32 {
+            let seen = (0..80).filter(|sample| sample / 7 != feature);
+            counts.push_row(seen.map(|sample| (sample, f64::from(1 + (sample * sample + feature) % 37))));
+        }
+        let offsets: Vec<f64> = (0..80).map(|sample| f64::from(sample).sin()).collect();
+        for mut regression in Regression::all(&counts, 0.0, &matrix) {
+            let with_kept = regression.solve(&offsets);
+            let FeatureDesign::Partial { kept, .. } = &mut regression.design else { panic!("no zeros") };
+            assert!(kept.take().is_some());
+            let made_again = regression.solve(&offsets);
+            assert_eq!(made_again.coefficients, with_kept.coefficients);
+            assert_eq!(made_again.residuals, with_kept.residuals);
+        }
+    }
+}
