@@ -5,7 +5,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, each_to_ts};
-use crate::lessons::{LessonControl, Knobs, Lesson, View};
+use crate::lessons::{Knobs, Lesson, LessonControl, View};
 
 #[derive(Deserialize, Tsify)]
 pub struct LessonSettings(Vec<(String, f64)>);

@@ -125,9 +125,9 @@ fn shares_that_hide_their_reads_get_a_common_floor() {
 #[test]
 fn three_against_three_cannot_reach_95_percent() {
     let rows = [vec![1.0, 90.0, 2.0, 95.0, 3.0, 99.0], vec![99.0, 10.0, 98.0, 5.0, 97.0, 1.0]];
-    let headline = analyze(&table_of(&rows), &alternating(6), Spec::default()).headline();
+    let headline = analyze(&table_of(&rows), &alternating(6), spec_of("--rule interval")).headline();
     assert_eq!(headline.markers, 0);
-    let caution = &headline.cautions[0].text;
+    let caution = &headline.chance.unwrap();
     // 2 Phi(-4 / sqrt(63 / 12)) = 0.0809.
     assert!(
         caution.starts_with("95% cannot be reached")
@@ -185,7 +185,7 @@ fn ranks_are_summed_by_whole_lineage_and_never_across_a_stack() {
 fn the_tables_q_follows_the_chosen_adjustment() {
     let mut counts = null_counts(12, &[5000.0; 24], 0.5, 8);
     counts[..4].iter_mut().for_each(|row| row.iter_mut().step_by(2).for_each(|count| *count *= 2.0));
-    let report = analyze(&table_of(&counts), &alternating(24), spec_of("--method hle --rarefy none"));
+    let report = analyze(&table_of(&counts), &alternating(24), spec_of("--rule interval --rarefy none"));
     let p_values = report.findings.lead_test().p_values.get(Adjustment::None);
     let smallest_p = p_values.iter().copied().fold(1.0, f64::min);
     let strongest = p_values.iter().position(|&p| p == smallest_p).unwrap();

@@ -27,7 +27,7 @@ proptest! {
         let shares = scaled(&shares_of(&scaled(&null_counts(12, &[3000.0; 48], 0.7, seed), planted)), |_, _| 0.01);
         let metadata = metadata_of("Group\tPair\tSite\tMouse", 48, |s| format!("{}\t{}\t{}\t{}", ["control", "case"][s % 2], s / 2, s / 16, s / 4 * 2 + s % 2));
         for design in ["--independent", "--independent --stratify Site", "--pair Pair", "--subject Mouse"] {
-            let spec = spec_of(&format!("{design} --rarefy none --scale none"));
+            let spec = spec_of(&format!("{design} --rule interval --rarefy none --scale none"));
             let found = analyze(&table_of(&shares), &metadata, spec.clone());
             prop_assert!(found.markers().count() > 2);
             for marker in found.markers().filter(|&marker| found.tipping_point(marker).unwrap().is_finite()) {

@@ -23,7 +23,7 @@ fn every_column_matches_scipy() {
         ),
     ] {
         assert_matches(
-            &hlebox(&folder, &format!("analyze {words}")),
+            &hlebox(&folder, &format!("analyze {words} --rule interval")),
             &folder.join(format!("{expected}.expected.tsv")),
         );
     }

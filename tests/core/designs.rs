@@ -25,7 +25,10 @@ fn clustered(clusters: &[usize]) -> String {
 /// The highest rate of any test, of the markers, and of the markers under shuffled labels.
 fn false_rate(report: &Report) -> f64 {
     let most = most_significant(report, Adjustment::None) as f64;
-    most.max(report.chance().unwrap().mean) / report.features().len() as f64
+    // Where one group has more samples a subject, the interval has no chance count.
+    assert_eq!(report.chance().is_some(), report.counts_chance);
+    let by_chance = report.chance().map_or(0.0, |chance| chance.mean);
+    most.max(by_chance).max(report.markers().count() as f64) / report.features().len() as f64
 }
 
 /// 5%, and three standard errors.
@@ -111,7 +114,7 @@ fn several_groups_are_each_their_own_comparison_in_one_family() {
     assert_eq!(unadjusted(&each[1]), unadjusted(&run("--test b")[0]));
     let family = |adjustment| {
         each.iter()
-            .flat_map(|report| report.findings.lead_test().p_values.get(adjustment).to_vec())
+            .flat_map(|report| report.findings.tests[0].p_values.get(adjustment).to_vec())
             .collect::<Vec<_>>()
     };
     assert_eq!(family(Adjustment::Bh), Adjustment::Bh.apply(family(Adjustment::None)));

@@ -60,7 +60,7 @@ fn every_measure_matches_scikit_bio_for_two_groups_and_three() {
 #[test]
 #[ignore = "needs the public data sets"]
 fn the_ibd_check_values_hold() {
-    let found = measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank asv --no-auc");
+    let found = measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank asv --no-auc --keep-host");
     for (name, value) in [
         ("jaccard anosim", 0.133_431),
         ("braycurtis anosim", 0.066_292),
@@ -70,7 +70,8 @@ fn the_ibd_check_values_hold() {
         assert!((found[name] - value).abs() < 5e-7, "{name}: {}", found[name]);
     }
     assert!(
-        (measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank genus")["clr auc"] - 0.877).abs()
+        (measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank genus --keep-host")["clr auc"] - 0.877)
+            .abs()
             < 5e-4
     );
 }

@@ -10,7 +10,7 @@ use crate::support::{fixtures, spec_of};
 const FIRST_DEFAULTS: &str = "--method ancombc2 --structural-zeros off --sensitivity replace \
     --method linda --zeros adaptive --winsorise false --method aldex2 --gamma 0 --instances 128 \
     --method hle --rule interval --keep-host --min-reads 0 \
-    --confidence 0.95 --bins 4 --min-prevalence 0.1 --rarefy auto --seed 1";
+    --confidence 0.95 --bins 4 --min-prevalence 0.1 --rarefy common --seed 1";
 
 /// Each fixture's name, and the options that it was saved with. The inputs are parts of the other fixtures.
 const FILES: [(&str, &str); 9] = [

@@ -4,9 +4,9 @@ use hlebox::analysis::Spec;
 
 use hlebox::formats::{Choices, Role};
 use hlebox::prepare::{Filtered, Rarefy};
-use hlebox::study::{Kind, Rank, Study};
+use hlebox::study::{Kind, Origin, Rank, Study};
 
-use crate::support::{fixtures, read, read_with, report, study};
+use crate::support::{fixtures, read, read_with, report, spec_of, study};
 
 pub fn files(names: &str) -> Vec<(&str, Vec<u8>)> {
     names.split(' ').map(|name| (name, std::fs::read(fixtures("formats").join(name)).unwrap())).collect()
@@ -16,6 +16,7 @@ pub fn files(names: &str) -> Vec<(&str, Vec<u8>)> {
 fn shares(study: &Study, rank: Option<Rank>) -> Vec<(String, Vec<f64>)> {
     let mut spec = Spec::default();
     spec.preparation.rank = rank;
+    spec.preparation.keep_host = true;
     spec.preparation.rarefy = Rarefy::None;
     let report = report(study, &spec);
     let row = |index: usize| {
@@ -83,7 +84,9 @@ fn humann_tests_totals_by_default_and_strata_on_request() {
     let study = study(&files("humann.tsv samples.tsv"));
     let totals = shares(&study, None);
     assert_eq!((study.kind, totals.len(), totals[0].1[0]), (Kind::Other, 4, 390.0));
-    assert_eq!(report(&study, &Spec::default()).prepared.features.filtered[0].1, Filtered::Remainder);
+    let first_filtered = |options| report(&study, &spec_of(options)).prepared.features.filtered[0].1;
+    assert_eq!(first_filtered("--keep-host"), Filtered::Remainder);
+    assert_eq!(first_filtered(""), Filtered::Removed(Origin::Unmapped));
     assert_eq!(shares(&study, Some(Rank::Strata)).len(), 2);
 }
 

@@ -28,3 +28,4 @@ mod selection;
 mod settings;
 mod simulation;
 mod support;
+mod verdict;

@@ -29,7 +29,7 @@ fn the_public_data_are_there_if_their_folder_is_named() {
 fn the_ibd_results_match_enumeration() {
     for (expected, words) in [
         ("paper-95", "meta.tsv --preset paper"),
-        ("genus-defaults", "meta.tsv --rank genus"),
+        ("genus-defaults", "meta.tsv --rank genus --rule interval --keep-host"),
         ("paired-95", "meta-design.tsv --group Group --preset paper --pair Family"),
         ("stratified-95", "meta-design.tsv --group Group --preset paper --stratify Block"),
     ] {

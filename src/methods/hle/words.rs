@@ -73,7 +73,7 @@ pub(super) fn account(contrast: &PreparedContrast, contrasts: usize, output: &Ou
             " within strata"
         };
         let subjects = if contrast.cohort.has_repeats() { ", moving each subject's samples together" } else { "" };
-        account.notes.push(Note::info(format!("The false discovery rate is estimated from {shuffles}{within}{subjects}.")));
+        account.notes.push(Note::info(format!("The false discovery rate is estimated from {shuffles}{within}{subjects} (seed {}).", criteria.seed)));
         account.statements.extend([
             Statement::new(
                 "A feature's evidence was the strongest of four standardised comparisons: of its amount, its rank, its presence, and its rank among the samples that have it.",

@@ -29,6 +29,7 @@ struct Tally {
     markers: f64,
     false_markers: f64,
     changed_studies: f64,
+    summed_false_share: f64,
     summed_power: f64,
 }
 
@@ -43,6 +44,7 @@ impl Tally {
             markers.iter().filter(|(feature, is_lower)| *is_lower && changed.contains(feature)).count();
         self.markers += markers.len() as f64;
         self.false_markers += (markers.len() - found) as f64;
+        self.summed_false_share += (markers.len() - found) as f64 / markers.len().max(1) as f64;
         self.changed_studies += 1.0;
         self.summed_power += found as f64 / changed.len() as f64;
     }
@@ -122,7 +124,9 @@ fn main() {
     let wanted: Vec<String> = words.collect();
     let data = PathBuf::from(std::env::var("HLEBOX_DATA").unwrap_or("../shared".into())).join("data");
 
-    println!("tables\tdesign\trule\tnull_studies\tnull_rate\tmarkers\tfalse_share\tpower");
+    println!(
+        "tables\tdesign\trule\tnull_studies\tnull_rate\tmarkers\tmean_false_share\tpooled_false_share\tpower"
+    );
     for (tables, sources) in [("held out", &HELD_OUT[..]), ("tuned", &TUNED[..])] {
         let pools: Vec<Pool> = sources.iter().map(|&source| Pool::read(&data, source)).collect();
         let methods = METHODS.iter().map(|method| method.info().id);
@@ -130,11 +134,12 @@ fn main() {
             for plan in PLANS {
                 for (rule, tally) in measure(&pools, plan, method, studies) {
                     println!(
-                        "{tables}\t{}\t{rule}\t{}\t{:.3}\t{}\t{:.3}\t{:.3}",
+                        "{tables}\t{}\t{rule}\t{}\t{:.3}\t{}\t{:.3}\t{:.3}\t{:.3}",
                         plan.0,
                         tally.null_studies,
                         tally.null_studies_with_markers / tally.null_studies,
                         tally.markers,
+                        tally.summed_false_share / tally.changed_studies,
                         tally.false_markers / tally.markers.max(1.0),
                         tally.summed_power / tally.changed_studies
                     );

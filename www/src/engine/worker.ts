@@ -143,7 +143,8 @@ const api = {
 
   analyze: (spec: Spec) => handOver(workspace.analyze(spec)),
   analyzeCoded: (settings: Settings, ticked: string[]) => handOver(workspace.analyzeCoded(settings, ticked)),
-  requestCoded: (settings: Settings, ticked: string[], request: Request) => handOver(workspace.startCoded(settings, ticked, request)),
+  requestCoded: (settings: Settings, ticked: string[], request: Request) =>
+    handOver(workspace.startCoded(settings, ticked, request)),
   request: (spec: Spec, request: Request) => handOver(workspace.start(spec, request)),
 
   /** Without a work, it runs a step of the last one. */

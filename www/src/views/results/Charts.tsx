@@ -180,8 +180,8 @@ function Markers({ results, summary, kind }: Props & { kind: "forest" | "boxes" 
     <>
       <Toolbar results={results} chart={chart}>
         <span class="hint">
-          {noun} {grouped(page * size + 1)} to{" "}
-          {grouped(page * size + features.length)} of {grouped(markers.length)}, as the table ranks them
+          {noun} {grouped(page * size + 1)} to {grouped(page * size + features.length)} of{" "}
+          {grouped(markers.length)}, as the table ranks them
         </span>
         {kind === "boxes" && summary.hasPositiveValues && <LogAxisCheck />}
         <div class="row end">

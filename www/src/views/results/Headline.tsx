@@ -1,7 +1,7 @@
 import { type AspectCount, methodFacts, type Note, type Spec, type Summary } from "../../engine/core";
 import { changeDesign, changeSetting } from "../../state/analysis";
 import { opened } from "../../state/saved";
-import { isSame, spec as chosenSpec } from "../../state/settings";
+import { spec as chosenSpec, isSame } from "../../state/settings";
 import { overview } from "../../state/study";
 import { changeQuery, query, tab } from "../../state/view";
 import { filesInUse } from "../data/roles";
@@ -72,7 +72,11 @@ export function Headline({ summary: { headline, ranks }, spec }: { summary: Summ
         <p class="lead">
           {headline.chance ?? "Counting how many would by chance…"} {headline.control}{" "}
           {alternative && (
-            <button type="button" class="link" onClick={() => changeSetting(alternative.setting, [alternative.word])}>
+            <button
+              type="button"
+              class="link"
+              onClick={() => changeSetting(alternative.setting, [alternative.word])}
+            >
               {alternative.label}
             </button>
           )}{" "}

@@ -66,8 +66,9 @@ export function ResultsTable({ results, summary }: { results: Results; summary: 
       />
       <Rows results={results} summary={summary} headings={headings} isShown={isShown} />
       <p class="hint" role="status">
-        {counted(listed.value.length, "feature")} listed. Bars are intervals of the fold change; one with an open point is the difference in prevalence.
-        A typical value is the pseudo-median, and q is the {summary.adjustment ? "adjusted p" : "false discovery rate"}.
+        {counted(listed.value.length, "feature")} listed. Bars are intervals of the fold change; one with an
+        open point is the difference in prevalence. A typical value is the pseudo-median, and q is the{" "}
+        {summary.adjustment ? "adjusted p" : "false discovery rate"}.
       </p>
     </section>
   );
