@@ -40,6 +40,8 @@ pageTest(
           document.querySelector("main").append("Caught");
         })`);
       await webkit.click("Save and share");
+      // In this narrow window the button moves down when the disclosures arrive, and a click would miss it.
+      await webkit.shows(/The whole table/);
       await webkit.click("Save the analysis");
       await webkit.shows(/Caught/);
       const saved = Uint8Array.from(await webkit.evaluate("[...new Uint8Array(saved)]"));
