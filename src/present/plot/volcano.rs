@@ -154,9 +154,8 @@ impl Volcano {
             draw_lanes(pen, area);
         }
         if !report.can_find_markers() {
-            let style = Type::new(TICK_SIZE, pen.theme.muted, HPos::Center);
-            pen.text("Too few samples for any marker", (inner.middle().0, area.top + 6.0), style);
-            labels.reserve(Rect { bottom: area.top + 14.0, ..inner });
+            let style = Type::new(TICK_SIZE, pen.theme.muted, HPos::Right);
+            pen.text("Too few samples for any marker", (inner.right - 4.0, area.bottom - 10.0), style);
         }
         if has_level && upward.contains(threshold) {
             let y = upward.at(threshold);

@@ -104,12 +104,15 @@ impl Report {
         format!("{effect} in {} ({} {sign} {})", self.quantity(), contrast.test, contrast.reference)
     }
 
-    /// As [`Self::effect_title`], for an axis on which markers of presence stand by their ratio of prevalences.
+    /// As [`Self::effect_title`], for an axis on which some features stand by their ratio of prevalences.
     pub fn mixed_effect_title(&self) -> String {
-        let has_presence =
-            self.markers().any(|marker| self.findings.shown_aspect(marker) == Aspect::Presence);
-        let title = self.effect_title();
-        if has_presence { format!("{title}; in prevalence for open triangles") } else { title }
+        let is_by_presence = |feature| self.findings.shown_aspect(feature) == Aspect::Presence;
+        let sparse = if (0..self.features().len()).any(is_by_presence) {
+            "; for sparse features, in prevalence"
+        } else {
+            ""
+        };
+        self.effect_title() + sparse
     }
 
     pub fn prevalence_title(&self) -> String {
