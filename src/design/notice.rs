@@ -47,6 +47,11 @@ pub enum Reason {
         depth: f64,
     },
     NoTestedReads,
+    /// Its reads are far below those of the other samples.
+    FailedLibrary {
+        /// No library that failed has more reads than this.
+        most_reads: f64,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -76,6 +81,8 @@ pub enum Notice {
     },
     /// The samples look paired, but the user said nothing of it.
     LooksPaired(RepeatedMeasures),
+    /// A least number of reads was asked for, but the table holds no counts.
+    NoReadsToCount,
 }
 
 /// The labels that one column of a subset allows.

@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::calibrate;
 use super::composition::Composition;
-use super::depth::{best_depth, thin};
+use super::depth::{Thinning, depth_for_diversity, depth_with_most_reads, thin};
 use super::{Calibrated, Feature, Preparation, Preparer, Rarefy, ranks};
-use crate::design::{Cohort, Contrast, Design, Linking, Member, Notice, Reason, Refusal};
-use crate::numeric::Sorted;
+use crate::design::{Cohort, Contrast, Design, Member, Notice, Reason, Refusal};
 use crate::stats::Layout;
 use crate::study::taxonomy::is_remainder;
 use crate::study::{Kind, Rank, Sparse, Study};
@@ -70,9 +69,11 @@ impl Community {
         cohort.arrange(study, design, seed)?;
 
         let depth = match preparation.rarefy {
-            Rarefy::Auto if study.kind == Kind::Counts => Some(common_depth(&cohort, &depths)),
-            Rarefy::Depth(depth) if study.kind == Kind::Counts => Some(depth),
-            _ => None,
+            _ if study.kind != Kind::Counts => None,
+            Rarefy::Auto => Some(depth_for_diversity(&cohort, &depths)),
+            Rarefy::Common => Some(depth_with_most_reads(&cohort, &depths)),
+            Rarefy::Depth(depth) => Some(depth),
+            Rarefy::None => None,
         };
         let is_shallow = |sample: usize| depth.is_some_and(|depth| depths[sample] < depth);
         let shallow = cohort.samples().into_iter().filter(|&sample| is_shallow(sample)).collect();
@@ -87,7 +88,8 @@ impl Community {
         let mut compositions = [Composition::new(study, rank, &indices)];
         if let Some(depth) = depth {
             let before: Vec<f64> = indices.iter().map(|&sample| depths[sample]).collect();
-            thin(&indices, &mut compositions, [&before, &vec![depth; before.len()]], seed);
+            let thinning = Thinning { after: vec![depth; before.len()], before };
+            thin(&indices, &mut compositions, &thinning, seed);
         }
         let calibrated =
             preparation.calibrate.then(|| calibrate(study, &indices, &mut compositions)).flatten();
@@ -155,22 +157,6 @@ impl Community {
         // A smaller offset would make the ratio of a large value to it overflow.
         (reads * self.values.values().iter().copied().fold(f64::INFINITY, f64::min)).max(1e-150)
     }
-}
-
-/// The depth that suits all groups. Two paired samples are lost together, so both count as the shallower one.
-fn common_depth(cohort: &Cohort, depths: &[f64]) -> f64 {
-    let mut usable = depths.to_vec();
-    if cohort.linking == Linking::Paired {
-        let mut members = cohort.members.clone();
-        members.sort_unstable_by_key(|member| member.subject);
-        for subject in members.chunk_by(|a, b| a.subject == b.subject) {
-            let least = subject.iter().map(|member| depths[member.sample]).fold(f64::INFINITY, f64::min);
-            subject.iter().for_each(|member| usable[member.sample] = least);
-        }
-    }
-    let of_group =
-        |group: &[Member]| Sorted::new(&group.iter().map(|member| usable[member.sample]).collect::<Vec<_>>());
-    best_depth(&cohort.members.chunk_by(|a, b| a.group == b.group).map(of_group).collect::<Vec<_>>())
 }
 
 /// A contrast whose groups share no block is passed over, with a notice to the cohort.

@@ -40,7 +40,8 @@ fn pick(counts: &[u64], amount: u64, random: &mut Stream) -> Vec<usize> {
     while (reads.len() as u64) < amount {
         reads.insert(random.random_range(0..total));
     }
-    let (mut feature, mut passed) = (0, 0);
+    let mut feature = 0;
+    let mut passed = 0;
     let feature_of = |read: u64| {
         while passed + counts[feature] <= read {
             passed += counts[feature];
@@ -58,17 +59,20 @@ mod tests {
 
     #[test]
     fn draws_have_the_hypergeometric_mean_and_variance() {
-        let (counts, depth, runs) = ([3.0, 40.0, 157.0], 60, 20_000);
+        let counts = [3.0, 40.0, 157.0];
+        let depth = 60;
+        let runs = 20_000;
         let draws: Vec<Vec<u64>> =
             (0..runs).map(|run| subsample(&counts, depth, &mut stream(1, Purpose::Rarefy, run))).collect();
         assert!(draws.iter().all(|draw| draw.iter().sum::<u64>() == depth && draw[0] <= 3));
         for (feature, count) in counts.into_iter().enumerate() {
             let share = count / 200.0;
-            let (mean, variance) = (60.0 * share, 60.0 * share * (1.0 - share) * 140.0 / 199.0);
+            let mean = 60.0 * share;
+            let variance = 60.0 * share * (1.0 - share) * 140.0 / 199.0;
             let moment = |power| {
                 draws.iter().map(|draw| (draw[feature] as f64 - mean).powi(power)).sum::<f64>() / runs as f64
             };
-            // Four standard errors each.
+            // Each bound is four standard errors.
             assert!(moment(1).abs() < 4.0 * (variance / runs as f64).sqrt());
             assert!((moment(2) / variance - 1.0).abs() < 4.0 * (2.0 / runs as f64).sqrt());
         }

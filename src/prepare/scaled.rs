@@ -36,12 +36,11 @@ fn prepare_pair(preparer: &Preparer, pair: GroupPair) -> Result<(PreparedContras
     let &Preparer { study, design, preparation, seed, ref scaling, .. } = preparer;
     let mut cohort = preparer.cohort.of_pair(pair);
     cohort.arrange(study, design, seed)?;
-    cohort.draw_equally(study, seed)?;
     let depth = DepthPlan::decide(preparer, &mut cohort, preparation.rarefy)?;
 
     let samples = cohort.samples();
     let mut compositions = Composition::each(study, &preparer.ranks, &samples);
-    depth.apply(&mut compositions, &samples, study.kind, seed);
+    depth.apply(&mut compositions, &samples, seed);
     let is_calibrated = preparation.calibrate && !scaling.is_signed;
     let calibrated = is_calibrated.then(|| calibrate(study, &samples, &mut compositions)).flatten();
     let (features, tested) =

@@ -34,11 +34,11 @@ pub(super) fn rarefy() -> Entry {
         Some(Ok(depth)) if depth >= 1.0 && depth.fract() == 0.0 => Ok(Rarefy::Depth(depth)),
         _ => value_of(&RULES, words).map_err(|rules| format!("{rules}, or a whole number of reads")),
     };
-    let help = "Equalise depth: when it differs between the groups, never, or to a number of reads";
+    let help = "Equalise depth: where the groups differ in it, by matching them (auto) or at one depth (common); never; or at a number of reads";
     Entry::of_field(
         "rarefy",
         help,
-        Form::Text("auto|none|DEPTH"),
+        Form::Text("auto|common|none|DEPTH"),
         |own| &mut own.spec.preparation.rarefy,
         show,
         parse,

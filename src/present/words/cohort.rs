@@ -28,6 +28,13 @@ impl fmt::Display for Reason {
             Self::StratumOfOneGroup => write!(out, "are in a stratum with only one group"),
             Self::NotDrawn => write!(out, "were not drawn for their subject"),
             Self::TooShallow { depth } => write!(out, "have fewer than {} reads", grouped(depth)),
+            Self::FailedLibrary { most_reads } => {
+                write!(
+                    out,
+                    "failed in sequencing, with far fewer reads than the others ({} at most)",
+                    grouped(most_reads)
+                )
+            }
             Self::NoTestedReads => write!(out, "have no read of any tested feature"),
         }
     }
@@ -73,6 +80,9 @@ fn note(notice: &Notice) -> Note {
             "One group has more samples a subject, so each subject gives {}, drawn by the seed.",
             counted(*samples, "sample")
         )),
+        Notice::NoReadsToCount => {
+            Note::warning("The table holds no counts, so no sample was left out for having too few reads.")
+        }
         Notice::LooksPaired(found) => {
             Note::warning(format!("{} They were compared as unpaired.", found.finding()))
         }
