@@ -9,11 +9,11 @@ use crate::study::Sparse;
 pub struct Index {
     pub id: &'static str,
     pub name: &'static str,
-    /// For each sample.
+    /// There is one for each sample.
     pub values: Vec<f64>,
 }
 
-/// From a row of shares for each sample. Shannon's entropy is in natural logs.
+/// Measures every index, from a row of shares for each sample. Shannon's entropy is in natural logs.
 pub fn indices(shares: &Sparse, phylogeny: Option<&Phylogeny>) -> Vec<Index> {
     let each =
         |index: fn(&[f64]) -> f64| (0..shares.height()).map(|sample| index(shares.row(sample).1)).collect();

@@ -60,7 +60,7 @@ impl Metric {
     }
 }
 
-/// Between CLR vectors in natural logs. Less the log of the offset, a zero stays zero and the table sparse.
+/// The distances between CLR vectors in natural logs. Less the log of the offset, a zero stays zero and the table sparse.
 pub fn aitchison(features: &Sparse, offset: f64) -> Triangle {
     let mut logs = features.transposed();
     logs.update(|_, value| (value / offset).ln_1p());
@@ -82,7 +82,8 @@ fn over_shared(
     term: impl Fn(f64, f64) -> f64,
     finish: impl Fn([usize; 2], [f64; 2], f64) -> f64,
 ) -> Triangle {
-    let (features, size) = (samples.transposed(), samples.height());
+    let features = samples.transposed();
+    let size = samples.height();
     let dense: Vec<_> = (0..features.height())
         .map(|row| (DENSE * features.cells(row).len() > size).then(|| features.dense_row(row)))
         .collect();

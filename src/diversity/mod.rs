@@ -5,6 +5,7 @@ mod distance;
 mod ordination;
 pub mod permutation;
 mod phylogeny;
+pub mod roc;
 pub mod separability;
 mod triangle;
 
@@ -13,5 +14,5 @@ pub use self::ordination::Ordination;
 pub use self::phylogeny::Phylogeny;
 pub use self::triangle::Triangle;
 
-/// Memory grows with the square of this.
+/// The most samples that distances are measured between, since memory grows with the square of their number.
 pub const MOST_SAMPLES: usize = 4000;

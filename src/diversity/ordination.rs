@@ -17,15 +17,18 @@ pub struct Ordination {
 }
 
 impl Ordination {
-    /// Of at least two samples. If all are the same, they lie at the origin and the shares are 0.
+    /// Takes the squared distances of at least two samples. If all are the same, they lie at the origin and the shares are 0.
     pub fn new(squares: &Triangle) -> Self {
-        let (size, random) = (squares.size(), &mut stream(0, Purpose::Axes, 0));
-        let (trace, steps) = (squares.cells.iter().sum::<f64>() / size as f64, STEPS.min(size));
+        let size = squares.size();
+        let random = &mut stream(0, Purpose::Axes, 0);
+        let trace = squares.cells.iter().sum::<f64>() / size as f64;
+        let steps = STEPS.min(size);
         if trace == 0.0 {
             return Self { axes: [vec![0.0; size], vec![0.0; size]], shares: [0.0; 3] };
         }
-        let (mut basis, mut projected, mut next): (Vec<Vec<f64>>, _, _) =
-            (Vec::new(), DMatrix::zeros(steps, steps), vec![0.0; size]);
+        let mut basis: Vec<Vec<f64>> = Vec::new();
+        let mut projected = DMatrix::zeros(steps, steps);
+        let mut next = vec![0.0; size];
         for step in 0..steps {
             // Where the directions run out, as with equal eigenvalues, a random one goes on.
             let mut length = orthogonalise(&mut next, &basis);
@@ -60,7 +63,7 @@ impl Ordination {
     }
 }
 
-/// Returns the length that is left.
+/// Takes the basis's directions out of a vector, and returns the length that is left.
 fn orthogonalise(vector: &mut [f64], basis: &[Vec<f64>]) -> f64 {
     for direction in basis.iter().chain(basis) {
         add_scaled(vector, -dot(direction, vector), direction);

@@ -14,13 +14,15 @@ pub const PERMUTATIONS: usize = 999;
 pub const TESTS: [(&str, &str); 3] =
     [("anosim", "ANOSIM R"), ("permanova", "PERMANOVA F"), ("permdisp", "dispersion F")];
 
-/// Labellings that share one pass over the distances.
+/// So many labellings share one pass over the distances.
 const LANES: usize = 8;
 type Lanes = [f64; LANES];
 
-/// The observed labels, then each permutation. A subject's samples in a group move together, within their block.
-fn labellings(samples: &[Sample], seed: u32) -> impl Iterator<Item = Vec<usize>> {
-    let mut blocks = BTreeMap::<usize, BTreeMap<(usize, usize), Vec<usize>>>::new();
+/// The places of a block's samples, by subject and group.
+type Units = BTreeMap<(usize, usize), Vec<usize>>;
+
+fn blocks(samples: &[Sample]) -> BTreeMap<usize, Units> {
+    let mut blocks = BTreeMap::<usize, Units>::new();
     for (index, sample) in samples.iter().enumerate() {
         blocks
             .entry(sample.block)
@@ -29,9 +31,32 @@ fn labellings(samples: &[Sample], seed: u32) -> impl Iterator<Item = Vec<usize>>
             .or_default()
             .push(index);
     }
+    blocks
+}
+
+/// The smallest p-value that any data could give under the design, if every permutation were tried.
+pub fn smallest_p(samples: &[Sample], groups: usize) -> f64 {
+    let blocks = blocks(samples);
+    // This has each group's number of units in each block.
+    let mut sizes = vec![vec![0_u32; blocks.len()]; groups];
+    let mut chance = 1.0;
+    for (block, units) in blocks.values().enumerate() {
+        for (labelled, &(_, group)) in units.keys().enumerate() {
+            sizes[group][block] += 1;
+            chance *= f64::from(sizes[group][block]) / (labelled + 1) as f64;
+        }
+    }
+    // Groups of equal sizes can swap their names, which gives the same statistic again.
+    let namings = |group: usize| sizes[..=group].iter().filter(|&own| *own == sizes[group]).count() as f64;
+    (0..groups).map(namings).fold(chance, |chance, namings| chance * namings)
+}
+
+/// The observed labels, then each permutation. A subject's samples in a group move together, within their block.
+fn labellings(samples: &[Sample], seed: u32) -> impl Iterator<Item = Vec<usize>> {
+    let blocks = blocks(samples);
     (0..=PERMUTATIONS).map(move |permutation| {
-        let (mut labels, random) =
-            (vec![0; samples.len()], &mut stream(seed, Purpose::Permutations, permutation as u64));
+        let mut labels = vec![0; samples.len()];
+        let random = &mut stream(seed, Purpose::Permutations, permutation as u64);
         for units in blocks.values() {
             let mut groups: Vec<usize> = units.keys().map(|&(_, group)| group).collect();
             if permutation > 0 {
@@ -46,11 +71,12 @@ fn labellings(samples: &[Sample], seed: u32) -> impl Iterator<Item = Vec<usize>>
     })
 }
 
-/// From 1, with ties sharing their mean.
+/// The cells' ranks from 1, with ties sharing their mean.
 fn ranks(values: &Triangle) -> Triangle {
     let mut order: Vec<(u64, u32)> = values.cells.iter().map(|value| value.to_bits()).zip(0..).collect();
     order.sort_unstable_by_key(|cell| cell.0);
-    let (mut ranks, mut seen) = (values.clone(), 0);
+    let mut ranks = values.clone();
+    let mut seen = 0;
     for tied in order.chunk_by(|a, b| a.0 == b.0) {
         tied.iter()
             .for_each(|&(_, cell)| ranks.cells[cell as usize] = seen as f64 + (tied.len() + 1) as f64 / 2.0);
@@ -114,11 +140,12 @@ fn by_group(labels: &[usize], groups: usize, values: impl IntoIterator<Item = f6
 
 /// The statistics of [`TESTS`] for one labelling. Dispersion is each sample's distance to its group's centroid.
 fn statistics(labels: &[usize], groups: usize, ranks: &[f64], squares: &[f64], all_squares: f64) -> [f64; 3] {
-    let (size, sizes) = (labels.len() as f64, by_group(labels, groups, std::iter::repeat(1.0)));
+    let size = labels.len() as f64;
+    let sizes = by_group(labels, groups, std::iter::repeat(1.0));
     let f_ratio =
         |total: f64, within: f64| (total - within) / (groups - 1) as f64 / (within / (size - groups as f64));
-    let (pairs, pairs_within) =
-        (size * (size - 1.0) / 2.0, sizes.iter().map(|size| size * (size - 1.0) / 2.0).sum::<f64>());
+    let pairs = size * (size - 1.0) / 2.0;
+    let pairs_within: f64 = sizes.iter().map(|size| size * (size - 1.0) / 2.0).sum();
     let ranks_within: f64 = ranks.iter().sum();
     let mean_between = (pairs * (pairs + 1.0) / 2.0 - ranks_within) / (pairs - pairs_within);
 
@@ -129,7 +156,8 @@ fn statistics(labels: &[usize], groups: usize, ranks: &[f64], squares: &[f64], a
         .collect();
     let radius = |(&label, sum): (&usize, &f64)| ((sum - spreads[label]) / sizes[label]).abs().sqrt();
     let radii: Vec<f64> = labels.iter().zip(squares).map(radius).collect();
-    let (overall, sums) = (mean(&radii), by_group(labels, groups, radii.iter().copied()));
+    let overall = mean(&radii);
+    let sums = by_group(labels, groups, radii.iter().copied());
     let around = |centre: &dyn Fn(usize) -> f64| {
         labels.iter().zip(&radii).map(|(&label, radius)| (radius - centre(label)).powi(2)).sum::<f64>()
     };
@@ -149,16 +177,17 @@ pub struct TestOutcome {
 
 /// Runs each of [`TESTS`] on squared distances.
 pub fn test(squares: &Triangle, samples: &[Sample], groups: usize, seed: u32) -> [TestOutcome; 3] {
-    let (ranks, everyone, all_squares) =
-        (ranks(squares), vec![[1.0; LANES]; samples.len()], squares.cells.iter().sum());
-    let (rank_totals, square_totals) = (sums_to(&ranks, &everyone, false), sums_to(squares, &everyone, true));
-    let (mut labellings, mut found) = (labellings(samples, seed), Vec::new());
+    let ranks = ranks(squares);
+    let everyone = vec![[1.0; LANES]; samples.len()];
+    let all_squares = squares.cells.iter().sum();
+    let rank_totals = sums_to(&ranks, &everyone, false);
+    let square_totals = sums_to(squares, &everyone, true);
+    let mut labellings = labellings(samples, seed);
+    let mut found = Vec::new();
     while found.len() <= PERMUTATIONS {
         let batch: Vec<_> = labellings.by_ref().take(LANES).collect();
-        let (ranks, squares) = (
-            within_groups(&ranks, &rank_totals, &batch, groups, false),
-            within_groups(squares, &square_totals, &batch, groups, true),
-        );
+        let ranks = within_groups(&ranks, &rank_totals, &batch, groups, false);
+        let squares = within_groups(squares, &square_totals, &batch, groups, true);
         found.extend(
             (0..batch.len())
                 .map(|lane| statistics(&batch[lane], groups, &ranks[lane], &squares[lane], all_squares)),

@@ -15,7 +15,7 @@ pub struct Phylogeny {
 }
 
 impl Phylogeny {
-    /// None if no feature is a tip.
+    /// Gives None if no feature is a tip.
     pub fn new(tree: &Tree, features: &[Feature]) -> Option<Self> {
         let named: HashMap<&str, usize> =
             tree.tip_indices().map(|tip| (tree.nodes()[tip].name.as_str(), tip)).collect();
@@ -27,9 +27,11 @@ impl Phylogeny {
     /// For each sample, the length of each branch above its features; if `weighted`, times the share under it.
     /// Shares are taken among the features that the tree has.
     pub fn branches(&self, samples: &Sparse, weighted: bool) -> Sparse {
-        let (mut branches, mut under) = (Sparse::new(self.nodes.len()), vec![None; self.nodes.len()]);
+        let mut branches = Sparse::new(self.nodes.len());
+        let mut under = vec![None; self.nodes.len()];
         for sample in 0..samples.height() {
-            let (mut reached, mut total) = (Vec::new(), 0.0);
+            let mut reached = Vec::new();
+            let mut total = 0.0;
             for (tip, value) in samples
                 .cells(sample)
                 .filter_map(|(feature, value)| Some((self.tips[feature as usize]?, value)))
@@ -37,7 +39,8 @@ impl Phylogeny {
                 let mut next = Some(tip);
                 while let Some(node) = next.filter(|&node| under[node].is_none()) {
                     reached.push(node);
-                    (under[node], next) = (Some(if node == tip { value } else { 0.0 }), self.nodes[node].0);
+                    under[node] = Some(if node == tip { value } else { 0.0 });
+                    next = self.nodes[node].0;
                 }
                 total += value;
             }

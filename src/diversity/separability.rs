@@ -11,13 +11,15 @@ const SLACK: f64 = 0.01;
 /// So large a prior variance leaves the intercept free.
 const INTERCEPT_VARIANCE: f64 = 1e6;
 const TOLERANCE: f64 = 1e-5;
+/// Scores that are closer than this are tied, as far as the fit's precision can tell.
+pub const TIED_WITHIN: f64 = 10.0 * TOLERANCE;
 
 /// Each fit starts from the last. That saves time and, since the optimum is unique, carries nothing over.
 pub struct Classifier<'a> {
     squares: &'a Triangle,
     is_test: &'a [bool],
     weights: Vec<f64>,
-    /// Log odds of the test group.
+    /// Each sample's log odds of being in the test group.
     pub scores: Vec<f64>,
 }
 
@@ -31,17 +33,16 @@ impl<'a> Classifier<'a> {
         self.squares.inner_products_times(vector).into_iter().map(|value| SLACK * value + intercept).collect()
     }
 
-    /// Newton's method, on the samples that are not held out.
+    /// Fits the samples that are not held out, by Newton's method, and scores all.
     pub fn fit(&mut self, is_held_out: impl Fn(usize) -> bool) {
         for _ in 0..60 {
             let at = |sample: usize| {
+                if is_held_out(sample) {
+                    return (-self.weights[sample], 0.0);
+                }
                 let chance = 1.0 / (1.0 + (-self.scores[sample]).exp());
-                let (error, root) = if is_held_out(sample) {
-                    (0.0, 0.0)
-                } else {
-                    (f64::from(self.is_test[sample]) - chance, (chance * (1.0 - chance)).sqrt())
-                };
-                (error - self.weights[sample], root)
+                let error = f64::from(self.is_test[sample]) - chance;
+                (error - self.weights[sample], (chance * (1.0 - chance)).sqrt())
             };
             let (mut step, roots): (Vec<f64>, Vec<f64>) = (0..self.is_test.len()).map(at).unzip();
             let gap = dot(&step, &step).sqrt();
@@ -73,8 +74,9 @@ fn conjugate_gradients(
     mut residual: Vec<f64>,
     tolerance: f64,
 ) -> Vec<f64> {
-    let (mut solution, mut direction, mut size) =
-        (vec![0.0; residual.len()], residual.clone(), dot(&residual, &residual));
+    let mut solution = vec![0.0; residual.len()];
+    let mut direction = residual.clone();
+    let mut size = dot(&residual, &residual);
     for _ in 0..500 {
         if size.sqrt() <= tolerance.max(TOLERANCE / 4.0) {
             break;
@@ -90,22 +92,4 @@ fn conjugate_gradients(
             .for_each(|(direction, residual)| *direction = residual + size / last * *direction);
     }
     solution
-}
-
-/// The ROC curve's corners, as false and true positive rates, and the area under it.
-pub fn roc(mut scored: Vec<(f64, bool)>) -> (Vec<[f64; 2]>, f64) {
-    // Scores that differ by less than the fit's precision are ties.
-    scored.iter_mut().for_each(|(score, _)| *score = (*score / TOLERANCE / 10.0).round());
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let tests = scored.iter().filter(|(_, is_test)| *is_test).count();
-    let (mut corners, mut area) = (vec![[0.0; 2]], 0.0);
-    for tied in scored.chunk_by(|a, b| a.0 == b.0) {
-        let ([x, y], hits) =
-            (corners[corners.len() - 1], tied.iter().filter(|(_, is_test)| *is_test).count());
-        let (across, up) =
-            ((tied.len() - hits) as f64 / (scored.len() - tests) as f64, hits as f64 / tests as f64);
-        area += across * (y + up / 2.0);
-        corners.push([x + across, y + up]);
-    }
-    (corners, area)
 }

@@ -20,7 +20,7 @@ impl Triangle {
         self.size
     }
 
-    /// To the indices before it.
+    /// The cells between one index and those before it.
     pub fn row(&self, index: usize) -> &[f64] {
         &self.cells[index * index.saturating_sub(1) / 2..][..index]
     }
@@ -40,7 +40,7 @@ impl Triangle {
         product
     }
 
-    /// For squared distances: the product with the points' centred inner products (Gower's matrix).
+    /// Takes the cells for squared distances, and multiplies by the points' centred inner products (Gower's matrix).
     pub fn inner_products_times(&self, vector: &[f64]) -> Vec<f64> {
         let mut centred = vector.to_vec();
         centre(&mut centred);

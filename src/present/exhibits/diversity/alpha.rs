@@ -1,14 +1,16 @@
 //! Diversity within samples, compared under the design, and the rarefaction curve.
 
 use crate::cells;
+use crate::design::Contrast;
 use crate::diversity::alpha::{Index, expected_richness, indices};
 use crate::prepare::{Community, Sample};
 use crate::present::exhibits::Exhibit;
 use crate::present::plot::{BoxCell, BoxGroup, Boxes, Dot, Figure, Guide, Ink, Ruler, Series, Style, Xy};
 use crate::present::tables::{Cell, Sheet};
+use crate::present::words::unreachable_level;
 use crate::stats::Test;
 use crate::study::{Kind, Study};
-use crate::text::{grouped, percent, significant};
+use crate::text::{grouped, percent, significant, some_of};
 
 const MOST_CURVES: usize = 80;
 const CURVE_STEPS: i32 = 12;
@@ -28,11 +30,15 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
             let groups = format!("{} vs {}", compared.contrast.test, compared.contrast.reference);
             rows.push(cells![*id, Test::Hle.id(), shift.estimate, p, shift.low, shift.high, groups]);
             if result.is_marker() && !differing.contains(name) {
-                differing.push(name);
+                differing.push(*name);
             }
             if community.contrasts.len() == 1 {
                 let [low, estimate, high] = shift.ascending().map(|value| significant(value, 2));
-                summary = format!("shift {estimate} ({low} to {high})");
+                summary = if compared.layout.rule(confidence).is_bounded() {
+                    format!("shift {estimate} ({low} to {high})")
+                } else {
+                    format!("shift {estimate} (too few to test)")
+                };
             }
         }
         let group = |(group, label): (usize, &String)| {
@@ -42,11 +48,7 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
         boxes.push(BoxCell { title: (*name).to_owned(), summary, groups, feature: None });
     }
     let level = percent(confidence, 8);
-    let mut exhibit = Exhibit::new(if differing.is_empty() {
-        format!("No index of diversity differs between the groups ({level} HLE-CI).")
-    } else {
-        format!("The groups differ in: {} ({level} HLE-CI).", differing.join(", "))
-    });
+    let mut exhibit = Exhibit::new(lead(community, &differing, confidence));
     super::add_notes(&mut exhibit, community);
     exhibit.notes.extend(note);
 
@@ -79,6 +81,37 @@ pub fn alpha(study: &Study, community: &Community, confidence: f64) -> Exhibit {
     exhibit
 }
 
+/// Names the indices that differ. A contrast that is too small to show a difference is never said to have none.
+fn lead(community: &Community, differing: &[&str], confidence: f64) -> String {
+    let level = percent(confidence, 8);
+    let too_small: Vec<(&Contrast, String)> = community
+        .contrasts
+        .iter()
+        .filter_map(|compared| {
+            Some((
+                &compared.contrast,
+                unreachable_level(&compared.layout, confidence, super::unit(community))?,
+            ))
+        })
+        .collect();
+    let finding = |groups: &str| match differing {
+        [] => format!("No index of diversity differs between the {groups} ({level} HLE-CI)."),
+        _ => format!("The {groups} differ in: {} ({level} HLE-CI).", differing.join(", ")),
+    };
+    let Some((first, why)) = too_small.first() else { return finding("groups") };
+    if too_small.len() == community.contrasts.len() {
+        return format!("The groups are too small to tell whether their diversity differs. {why}");
+    }
+    let name = |contrast: &Contrast| format!("{} vs {}", contrast.test, contrast.reference);
+    let names: Vec<String> = too_small.iter().map(|(contrast, _)| name(contrast)).collect();
+    let example = if names.len() > 1 { format!("For {}, ", name(first)) } else { String::new() };
+    format!(
+        "{} Too small to tell: {}. {example}{why}",
+        finding("groups that could be tested"),
+        some_of(&names)
+    )
+}
+
 fn rarefaction(study: &Study, community: &Community) -> Xy {
     let spread = |samples: usize| samples.div_ceil(MOST_CURVES).max(1);
     let kept = community
@@ -105,7 +138,8 @@ fn rarefaction(study: &Study, community: &Community) -> Xy {
         names.enumerate().map(|(group, name)| Series::new(name, ink(group), Style::Points, [])).collect();
     let mut series = Vec::new();
     for (place, (&sample, &group)) in samples.iter().zip(&groups).enumerate() {
-        let (reads, counts) = (counts.row_total(place), counts.row(place).1);
+        let reads = counts.row_total(place);
+        let counts = counts.row(place).1;
         let fractions = (0..=CURVE_STEPS).map(|step| (f64::from(step) / f64::from(CURVE_STEPS)).powi(3));
         series.push(Series::new(
             "",

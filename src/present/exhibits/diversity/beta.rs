@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ALPHA;
 use crate::cells;
 use crate::design::{Refusal, column};
 use crate::diversity::permutation::{self, PERMUTATIONS, TESTS, TestOutcome};
@@ -22,10 +23,16 @@ pub struct Beta {
     community: Community,
     phylogeny: Option<Phylogeny>,
     metrics: Vec<Metric>,
-    /// The legend, and each sample's entry in it.
-    colours: (Vec<String>, Vec<usize>),
+    colours: Colours,
     notes: Vec<Note>,
     seed: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Colours {
+    legend: Vec<String>,
+    /// Each sample's place in the legend.
+    entries: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +43,7 @@ pub enum BetaPiece {
 }
 
 /// Many numbers go by quartile. Of many labels, the commonest keep a colour of their own.
-fn colours(column: &Column, community: &Community) -> (Vec<String>, Vec<usize>) {
+fn colours(column: &Column, community: &Community) -> Colours {
     let codes =
         || community.samples.iter().map(|sample| column.codes[sample.index].map(|code| code as usize));
     let mut sizes = vec![0_usize; column.labels.len()];
@@ -71,11 +78,11 @@ fn colours(column: &Column, community: &Community) -> (Vec<String>, Vec<usize>) 
     };
     let entries = codes().map(|code| code.map_or(names.len(), |code| entry_of[code])).collect();
     names.extend(codes().any(|code| code.is_none()).then(|| NO_VALUE.to_owned()));
-    (names, entries)
+    Colours { legend: names, entries }
 }
 
 impl Beta {
-    /// Without `metrics`, all that the study allows. Without a column, the groups give the colours.
+    /// Without `metrics`, it takes all that the study allows. Without a column, the groups give the colours.
     ///
     /// # Errors
     /// Fails past the limit on samples, or if the column is unknown.
@@ -105,14 +112,15 @@ impl Beta {
                 }
                 colours(&column, &community)
             }
-            None => {
-                (community.groups().to_vec(), community.samples.iter().map(|sample| sample.group).collect())
-            }
+            None => Colours {
+                legend: community.groups().to_vec(),
+                entries: community.samples.iter().map(|sample| sample.group).collect(),
+            },
         };
         Ok(Self { community, phylogeny, metrics, colours, notes: note.into_iter().collect(), seed })
     }
 
-    /// For each metric its ordination, which is quick, and then its tests.
+    /// Each metric has two pieces: its ordination, which is quick, and then its tests.
     pub fn pieces(&self) -> usize {
         2 * self.metrics.len()
     }
@@ -136,9 +144,12 @@ impl Beta {
     }
 
     pub fn exhibit(&self, done: &[Option<BetaPiece>]) -> Exhibit {
-        let (samples, mut exhibit) = (&self.community.samples, Exhibit::default());
+        let samples = &self.community.samples;
+        let mut exhibit = Exhibit::default();
         exhibit.notes.clone_from(&self.notes);
-        let (mut leads, mut rows, mut coordinates) = (Vec::new(), Vec::new(), Vec::new());
+        let mut leads = Vec::from_iter(too_few_permutations(&self.community));
+        let mut rows = Vec::new();
+        let mut coordinates = Vec::new();
         for (metric, pieces) in self.metrics.iter().zip(done.chunks(2)) {
             let name = metric.name();
             if let Some(BetaPiece::Tests(tests)) = &pieces[1] {
@@ -168,7 +179,7 @@ impl Beta {
                     label,
                     ink,
                     Style::Points,
-                    (0..samples.len()).filter(|&place| self.colours.1[place] == entry).map(dot),
+                    (0..samples.len()).filter(|&place| self.colours.entries[place] == entry).map(dot),
                 )
             };
             let [across, upward] =
@@ -178,7 +189,7 @@ impl Beta {
             let chart = Xy {
                 across,
                 upward,
-                series: self.colours.0.iter().enumerate().map(series).collect(),
+                series: self.colours.legend.iter().enumerate().map(series).collect(),
                 guides: Vec::new(),
                 description,
             };
@@ -202,12 +213,25 @@ impl Beta {
     }
 }
 
+/// Says so if the design has too few labellings for any data to give a small p-value.
+fn too_few_permutations(community: &Community) -> Option<String> {
+    let smallest = permutation::smallest_p(&community.samples, community.groups().len());
+    // The margin keeps rounding from deciding where the smallest p-value is the level itself.
+    (smallest > ALPHA * (1.0 + 1e-9)).then(|| {
+        format!(
+            "The groups are too small to tell whether their communities differ. With so few {}s, p ≤ {ALPHA} cannot be reached: the clearest difference would give about {}.",
+            super::unit(community),
+            significant(smallest, 2)
+        )
+    })
+}
+
 fn finding(name: &str, tests: &[TestOutcome; 3], notes: &mut Vec<Note>) -> String {
     let [_, permanova, dispersion] = tests;
     if permanova.statistic.is_nan() {
         return format!("{name}: there is nothing to test, since the samples are all the same or too few.");
     }
-    if permanova.p <= 0.05 && dispersion.p <= 0.05 {
+    if permanova.p <= ALPHA && dispersion.p <= ALPHA {
         notes.push(Note::warning(format!("By {name} distance the groups also differ in spread, which alone can make the other two tests significant.")));
     }
     let results = TESTS.iter().zip(tests).map(|((_, test), outcome)| {

@@ -13,7 +13,7 @@ use crate::text::{percent, some_of};
 const MOST_TAXA: usize = 11;
 const MOST_LISTED: usize = 2000;
 
-/// By default at the analysis's rank, or else by phylum.
+/// Without a rank, it takes the analysis's, or else the phylum.
 ///
 /// # Errors
 /// Fails if the settings do not fit the study.
@@ -23,7 +23,8 @@ pub fn composition(study: &Study, spec: &Spec, rank: Option<Rank>) -> Result<Exh
     spec.preparation.rank = rank.or(spec.preparation.rank).or(phylum);
     spec.preparation.rarefy = Rarefy::None;
     let community = spec.community(study)?;
-    let (groups, shares) = (community.groups(), community.shares());
+    let groups = community.groups();
+    let shares = community.shares();
     let means_in = |group: usize| {
         let members: Vec<usize> =
             (0..community.samples.len()).filter(|&sample| community.samples[sample].group == group).collect();

@@ -8,9 +8,9 @@ mod separability;
 pub use self::alpha::alpha;
 pub use self::beta::{Beta, BetaPiece};
 pub use self::composition::composition;
-pub use self::separability::{HeldOut, Separability};
+pub use self::separability::Separability;
 use super::Exhibit;
-use crate::design::Refusal;
+use crate::design::{Linking, Refusal};
 use crate::diversity::{MOST_SAMPLES, Phylogeny};
 use crate::prepare::{Calibrated, Community};
 use crate::present::tables::{Cell, Sheet};
@@ -18,9 +18,18 @@ use crate::present::words::cohort;
 use crate::study::{Kind, Note, Study};
 use crate::text::{counted, grouped, percent, some_of};
 
+/// The level at which the parts that have no interval are read.
+const ALPHA: f64 = 0.05;
+
 /// Every part's first sheet has these columns, so that the command line can print them as one.
 fn tests(rows: impl IntoIterator<Item = Vec<Cell>>) -> Sheet {
     Sheet::new(["metric", "test", "statistic", "p", "low", "high", "groups"], rows)
+}
+
+/// What one independent observation of the community is called.
+fn unit(community: &Community) -> &'static str {
+    let has_subjects = community.cohort.has_repeats() || community.cohort.linking != Linking::Independent;
+    if has_subjects { "subject" } else { "sample" }
 }
 
 fn check_size(community: &Community) -> Result<(), Refusal> {
