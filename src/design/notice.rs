@@ -42,11 +42,15 @@ pub enum Reason {
         column: String,
     },
     StratumOfOneGroup,
-    NotDrawn,
     TooShallow {
         depth: f64,
     },
     NoTestedReads,
+    /// Its reads are far below those of the other samples.
+    FailedLibrary {
+        /// No library that failed has more reads than this.
+        most_reads: f64,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,12 +74,10 @@ pub enum Notice {
         column: String,
         edges: Vec<f64>,
     },
-    /// Each subject gave this many samples, drawn by the seed.
-    EqualDraws {
-        samples: usize,
-    },
     /// The samples look paired, but the user said nothing of it.
     LooksPaired(RepeatedMeasures),
+    /// A least number of reads was asked for, but the table holds no counts.
+    NoReadsToCount,
 }
 
 /// The labels that one column of a subset allows.

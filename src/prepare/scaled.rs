@@ -40,7 +40,7 @@ fn prepare_pair(preparer: &Preparer, pair: GroupPair) -> Result<(PreparedContras
 
     let samples = cohort.samples();
     let mut compositions = Composition::each(study, &preparer.ranks, &samples);
-    depth.apply(&mut compositions, &samples, study.kind, seed);
+    depth.apply(&mut compositions, &samples, seed);
     let is_calibrated = preparation.calibrate && !scaling.is_signed;
     let calibrated = is_calibrated.then(|| calibrate(study, &samples, &mut compositions)).flatten();
     let (features, tested) =

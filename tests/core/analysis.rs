@@ -118,7 +118,7 @@ fn shares_that_hide_their_reads_get_a_common_floor() {
         .zip(0..)
         .for_each(|(row, index)| row.iter_mut().for_each(|reads| *reads /= 1.0 + f64::from(index) / 1000.0));
     let report = analyze(&table_of(&shares_of(&rows)), &alternating(200), Spec::default());
-    assert!(matches!(report.prepared.equalised, Equalised::Floored { .. }));
+    assert!(matches!(report.prepared.equalised, Equalised::LimitsMatched { .. }));
     assert!(most_findings(&report) <= 3, "{}", most_findings(&report));
 }
 

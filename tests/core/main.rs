@@ -5,6 +5,7 @@ mod coding;
 mod command;
 mod community;
 mod competing_files;
+mod depth;
 mod designs;
 mod diversity;
 mod format_1;

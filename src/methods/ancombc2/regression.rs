@@ -194,7 +194,7 @@ mod tests {
             counts.push_row(seen.map(|sample| (sample, f64::from(1 + (sample * sample + feature) % 37))));
         }
         let offsets: Vec<f64> = (0..80).map(|sample| f64::from(sample).sin()).collect();
-        for mut regression in Regression::all(&counts, 0.0, &matrix) {
+        for mut regression in Regression::all(&counts, &matrix) {
             let with_kept = regression.solve(&offsets);
             let FeatureDesign::Partial { kept, .. } = &mut regression.design else { panic!("no zeros") };
             assert!(kept.take().is_some());

@@ -110,7 +110,8 @@ function CalibrationAndDepth({ spec, study }: Props) {
         lesson="zeros"
         value={rarefy}
         options={[
-          ["auto", "If the groups differ in it"],
+          ["auto", "Match, if groups differ"],
+["common", "One depth, if groups differ"],
           ["none", "Never"],
           ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
         ]}
