@@ -111,7 +111,7 @@ fn a_tenfold_deeper_group_floods_no_test_by_default() {
 }
 
 #[test]
-fn shares_that_hide_their_reads_get_a_common_floor() {
+fn shares_that_hide_their_reads_get_matching_detection_limits() {
     // Dividing by marker length, as MetaPhlAn does, leaves no whole multiples.
     let mut rows = null_counts(400, &uneven_depths(200, 5000.0), 1.5, 5);
     rows.iter_mut()

@@ -164,7 +164,7 @@ fn failed_libraries_are_left_out_and_named_by_every_method_and_the_overview() {
     depths[15] = 309.0;
     depths[16] = 950.0;
     let study = two_groups(&counts_with_depths(&depths), 10);
-    for needs in [Needs::ScaledValues, Needs::RawCounts { loads: None }] {
+    for needs in [Needs::ScaledValues, Needs::RawCounts { loads: None, unsummed: false }] {
         assert_eq!(
             failed_ids(&plain().prepare_for(&study, &needs).unwrap().contrasts[0].cohort),
             ["S003", "S015"]
