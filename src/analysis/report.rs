@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::common_shift::ShiftCheck;
 use super::rediscovery::Rates;
 use super::{Chance, Contender, Spec};
+use crate::design::has_unequal_repeats;
 use crate::methods::{Account, Aspect, Findings, MarkerRule};
 use crate::numeric::Sorted;
 use crate::prepare::{Feature, PreparedContrast, Scale, Values};
@@ -77,7 +78,10 @@ impl Report {
             ValueKind::Signed => f64::NAN,
             _ => count / sizes[group] as f64,
         };
-        let detections = values.iter().flat_map(|values| values.detections(sizes[0]));
+        // Prevalence is of whatever the rule compares: each sample, or each subject's mean.
+        let by_share = findings.rule.is_shuffled()
+            || values.iter().any(|values| has_unequal_repeats(&prepared.layout, &values.unit_sizes));
+        let detections = values.iter().flat_map(|values| values.detections(sizes[0], by_share));
         Self {
             prevalence: detections.map(|counts| [0, 1].map(|group| share(counts[group], group))).collect(),
             rediscovered: Mutex::default(),

@@ -29,7 +29,7 @@ pub struct Job {
 enum Goal {
     Analysis,
     Comparison {
-        spec: Spec,
+        spec: Box<Spec>,
         contrast: Contrast,
         contenders: Vec<Contender>,
         refusals: Vec<Refusal>,
@@ -90,7 +90,10 @@ impl Plan {
         if planned.is_empty() && refusals.iter().any(|refusal| !matches!(refusal, Refusal::Unsuited { .. })) {
             return Err(refusals.remove(0));
         }
-        Ok(Self::of_runs(Goal::Comparison { spec, contrast, contenders, refusals, is_narrowed }, planned))
+        Ok(Self::of_runs(
+            Goal::Comparison { spec: spec.into(), contrast, contenders, refusals, is_narrowed },
+            planned,
+        ))
     }
 
     /// Raw counts cannot be calibrated, so the default method stands in for one that takes them.

@@ -14,7 +14,7 @@ pub struct Values {
     pub(super) cells: Sparse,
     pub(super) log_ratio: Option<LogRatio>,
     /// How many samples in turn are averaged to each value. It is empty if each sample stands alone.
-    pub(super) unit_sizes: Vec<u32>,
+    pub(crate) unit_sizes: Vec<u32>,
     /// Whether equal amounts are sure to be equal cells, as they are after a single division.
     pub(super) has_exact_ties: bool,
 }
@@ -112,8 +112,9 @@ impl Values {
     }
 
     /// For each feature, at how many of the first `tests` places it was detected, and at how many of the others.
-    /// A subject counts with the share of its samples that have the feature, which does not grow with their number.
-    pub fn detections(&self, tests: usize) -> Vec<[f64; 2]> {
+    /// With `by_share`, a subject counts with the share of its samples that have the feature, which does not grow with
+    /// their number. Otherwise it counts in full if any has it, as its mean then does.
+    pub fn detections(&self, tests: usize, by_share: bool) -> Vec<[f64; 2]> {
         let place_of = self.place_of_each_sample();
         let count = |row: usize| {
             let samples = self.cells.row(row).0;
@@ -124,8 +125,8 @@ impl Values {
             let mut counts = [0.0; 2];
             for subject in samples.chunk_by(|&a, &b| place_of[a as usize] == place_of[b as usize]) {
                 let place = place_of[subject[0] as usize] as usize;
-                counts[usize::from(place >= tests)] +=
-                    subject.len() as f64 / f64::from(self.unit_sizes[place]);
+                let share = subject.len() as f64 / f64::from(self.unit_sizes[place]);
+                counts[usize::from(place >= tests)] += if by_share { share } else { 1.0 };
             }
             counts
         };

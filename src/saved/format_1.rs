@@ -5,6 +5,9 @@
 use serde::Deserialize;
 
 use super::settings::{Named, StoredSettings};
+
+/// Format 1 left this column empty for a refitted ANCOM-BC2, so the numbers that it now has are no change of result.
+pub(super) const LATER_FILLED_COLUMN: &str = "ss_score";
 use crate::setting::word;
 
 #[derive(Deserialize)]

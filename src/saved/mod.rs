@@ -257,7 +257,10 @@ impl Saved {
         let settings = stored.map(StoredSettings::restore).transpose();
         let mut settings =
             settings.map_err(|cause| SavedError::UnknownSetting { product: product.clone(), cause })?;
-        let results = Results::read(&mut entries)?;
+        let mut results = Results::read(&mut entries)?;
+        if format == 1 {
+            results.drop_column_if_empty(format_1::LATER_FILLED_COLUMN);
+        }
         if let (Some(settings), Some(study), ..FORMAT) = (&mut settings, &study, format) {
             keep_reference(&mut settings.spec.design, study, &results);
         }

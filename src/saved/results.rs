@@ -132,6 +132,18 @@ impl Results {
         self.try_sheet().unwrap_or_default()
     }
 
+    pub(super) fn drop_column_if_empty(&mut self, heading: &str) {
+        let mut sheet = self.sheet();
+        let is_empty = |&column: &usize| sheet.rows.iter().all(|row| number(&row[column]).is_nan());
+        if let Some(column) = sheet.columns.iter().position(|own| own == heading).filter(is_empty) {
+            sheet.columns.remove(column);
+            for row in &mut sheet.rows {
+                row.remove(column);
+            }
+            self.table = tsv(&sheet);
+        }
+    }
+
     pub(super) fn rounded(&self) -> Self {
         let mut sheet = self.sheet();
         for cell in sheet.rows.iter_mut().flatten() {

@@ -147,6 +147,9 @@ pageTest("a file of the same name is asked about, and a renamed reference keeps 
   assert.doesNotMatch(await page.text("dialog"), /Add to/);
   await page.answer("Replace groups.tsv");
   assert.match(await page.text(".headline"), /of obese with 12 of thin/);
+  await page.drop(metadata("groups.tsv", { labels: ["slim", "heavy"] }));
+  await page.answer("Replace groups.tsv");
+  assert.match(await page.text(".headline"), /of heavy with 12 of slim/);
 });
 
 pageTest("new metadata can replace one sheet of a workbook", async (page) => {

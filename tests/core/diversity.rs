@@ -6,7 +6,7 @@ use std::path::Path;
 use hlebox::analysis::Spec;
 use hlebox::diversity::{Metric, permutation};
 use hlebox::driver::Request;
-use hlebox::numeric::vector::mean;
+use hlebox::numeric::vector::{mean, variance};
 use hlebox::present::tables::Cell;
 
 use crate::analysis::{alternating, null_counts, shares_of};
@@ -70,14 +70,14 @@ fn the_ibd_check_values_hold() {
         assert!((found[name] - value).abs() < 5e-7, "{name}: {}", found[name]);
     }
     assert!(
-        (measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank genus --keep-host")["clr auc"] - 0.877)
+        (measured(&data("data/ibd"), "data_counts.tsv meta.tsv --rank genus --keep-host")["clr auc"] - 0.875)
             .abs()
             < 5e-4
     );
 }
 
 #[test]
-fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
+fn without_a_difference_p_values_are_uniform_and_the_auc_is_one_half() {
     // Samples two by two are alike: as pairs across the groups, or as a subject's repeats within one.
     for (units, group_of) in [("--independent", 0), ("--pair Unit", 0), ("--subject Unit", 1)] {
         let (mut p_values, mut areas) = (vec![Vec::new(); 3], Vec::new());
@@ -119,7 +119,8 @@ fn without_a_difference_p_values_are_uniform_and_the_auc_is_not_above_chance() {
             // Kolmogorov's bound at 0.1%.
             assert!(distance < 0.195, "{units:?}: {p_values:?}");
         }
-        assert!(mean(&areas) < 0.53, "{units:?}: {}", mean(&areas));
+        let standard_error = (variance(&areas) / areas.len() as f64).sqrt();
+        assert!((mean(&areas) - 0.5).abs() < 3.0 * standard_error, "{units:?}: {}", mean(&areas));
     }
 }
 

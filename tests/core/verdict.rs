@@ -122,7 +122,7 @@ fn the_known_markers_of_colorectal_cancer_stand_out() {
 fn repeated_samples_are_all_used_whatever_the_seed() {
     let run = |seed: u32| {
         let words = format!(
-            "analyze HMP2_taxonomy.tsv HMP2_metadata.tsv --group diagnosis --test CD --subject subject --seed {seed}"
+            "analyze HMP2_taxonomy.tsv HMP2_metadata.tsv --group diagnosis --test CD --subject subject --rarefy none --seed {seed}"
         );
         hlebox(&data("data/files/maaslin2-hmp2"), &words)
     };

@@ -65,6 +65,7 @@ impl Report {
     fn notes(&self) -> impl Iterator<Item = Note> {
         let calibration = self.prepared.calibrated.map(Calibrated::note);
         cohort::notes(&self.prepared.cohort)
+            .chain(self.removal_note().filter(|note| !note.warning))
             .chain(self.depth_note())
             .chain(calibration)
             .chain(self.log_ratio_sentence().map(Note::info))
@@ -78,7 +79,7 @@ impl Report {
         };
         let mut cautions = Vec::from_iter(self.leads_note());
         cautions.extend(self.common_shift_note());
-        cautions.extend(self.removal_note());
+        cautions.extend(self.removal_note().filter(|note| note.warning));
         let mut warn_of =
             |count: usize, text: String| cautions.extend((count > 0).then(|| Note::warning(text)));
 

@@ -40,7 +40,19 @@ pub fn q_values(evidence: &[Evidence], chance: &Chance) -> Vec<Significance> {
 }
 
 /// Judges several contrasts as one family, so that the rate holds for their markers taken together.
+///
+/// It also holds within each contrast, so that many markers in one cannot carry weak features of another along.
 pub fn family_q_values(contrasts: &[(&[Evidence], &Chance)]) -> Vec<Vec<Significance>> {
+    let mut family = pooled_q_values(contrasts);
+    for (in_family, &contrast) in family.iter_mut().zip(contrasts).filter(|_| contrasts.len() > 1) {
+        for (significance, alone) in in_family.iter_mut().zip(&pooled_q_values(&[contrast])[0]) {
+            significance.q = significance.q.max(alone.q);
+        }
+    }
+    family
+}
+
+fn pooled_q_values(contrasts: &[(&[Evidence], &Chance)]) -> Vec<Vec<Significance>> {
     let tails: Vec<Tails> = contrasts.iter().map(|(evidence, chance)| Tails::new(evidence, chance)).collect();
     let steps = tails.iter().map(|tails| tails.found.len()).max().unwrap_or(0);
     let by_direction = [0, 1].map(|direction| {

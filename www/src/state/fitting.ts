@@ -8,12 +8,22 @@ import {
   type StudySummary,
   withSetting,
 } from "../engine/core";
+import { isSame } from "./settings";
 
 export const unitsColumn = ({ units }: Design): string | undefined =>
   typeof units === "object" ? Object.values(units)[0] : undefined;
 
 const columnOf = (study: StudySummary, name?: string) => study.columns.find((column) => column.name === name);
 const labelsOf = (column?: ColumnSummary) => column?.groups.map(({ label }) => label) ?? [];
+
+/** The label that a group has now, if all have new ones. The same samples have the same number and depths. */
+function sameSamples(label?: string, before?: ColumnSummary, now?: ColumnSummary): string | undefined {
+  const former = before?.groups.find((group) => group.label === label);
+  const alike = now?.groups.filter(({ samples, depth }) =>
+    isSame([samples, depth], [former?.samples, former?.depth]),
+  );
+  return alike?.length === 1 ? alike[0]?.label : undefined;
+}
 
 /** The reference that gives each effect the sign that it had. Undefined leaves it to the default. */
 function sameReference(design: Design, before?: ColumnSummary, now?: ColumnSummary): string | undefined {
@@ -23,7 +33,7 @@ function sameReference(design: Design, before?: ColumnSummary, now?: ColumnSumma
   // If every other label is as it was, the one new label is the reference under another name.
   const renamed =
     newLabels.length === 1 && labels.length === before?.groups.length ? newLabels[0] : undefined;
-  const same = labels.find((label) => label === reference) ?? renamed;
+  const same = labels.find((label) => label === reference) ?? renamed ?? sameSamples(reference, before, now);
   return design.reference === undefined && same === now?.default_reference ? undefined : same;
 }
 

@@ -141,10 +141,23 @@ export function NumberField({ value, min, max, step = "any", onChange, children,
     if (!input.validity.valid) throw refusalOf(input, `${kind} ${range}`);
     onChange(input.valueAsNumber);
   });
+  // In an English browser a number field swallows a typed comma, so that 2,5 would become 25.
+  const keepDecimalComma = (event: InputEvent) => {
+    if (step === 1 || !event.data?.includes(",")) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, event.data.replace(",", "."));
+  };
   return (
     <Field id={id} problem={entry.problem} {...field}>
       <div class="row">
-        <input id={id} type="number" required {...{ value, min, max, step }} onChange={entry.onChange} />
+        <input
+          id={id}
+          type="number"
+          required
+          {...{ value, min, max, step }}
+          onBeforeInput={keepDecimalComma}
+          onChange={entry.onChange}
+        />
         {children}
       </div>
     </Field>

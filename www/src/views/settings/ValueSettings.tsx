@@ -111,7 +111,7 @@ function CalibrationAndDepth({ spec, study }: Props) {
         value={rarefy}
         options={[
           ["auto", "Match, if groups differ"],
-["common", "One depth, if groups differ"],
+          ["common", "One depth, if groups differ"],
           ["none", "Never"],
           ...(study.kind === "counts" ? [[{ depth }, "Rarefy to a set depth"] as const] : []),
         ]}
