@@ -121,3 +121,13 @@ fn results_are_called_equal_only_if_their_values_were_compared() {
         assert!(succeeded && notes.contains(verdict) && !notes.contains("equal the saved"), "{notes}");
     }
 }
+
+#[test]
+fn format_2_opens_whole() {
+    let bytes = std::fs::read(fixtures("saved").join("format-2.hlebox")).unwrap();
+    let Saved { manifest, study, .. } = Saved::open(&bytes).unwrap();
+    assert_eq!(manifest.format, 2);
+    assert_eq!(manifest.settings.unwrap().spec, crate::support::spec_of("--group Group --fdr 0.1 --seed 3"));
+    assert!(study.is_some_and(|study| study.tree.is_some() && study.bias.is_some()));
+    assert!(notes_on(&bytes).1.contains("equal the saved ones"));
+}
