@@ -14,8 +14,8 @@
 //! Roseburia,40,48,44,31,45,27,9,17,9,5,13,0";
 //! let groups: String = (1..=6).map(|n| format!("A{n},control\nB{n},treated\n")).collect();
 //! let files = [
-//!     MemorySource::shared("table.csv", table),
-//!     MemorySource::shared("samples.csv", format!("sample,group\n{groups}")),
+//!     MemorySource::shared("table.csv", table.as_bytes()),
+//!     MemorySource::shared("samples.csv", format!("sample,group\n{groups}").as_bytes()),
 //! ];
 //! let study = formats::read(&files, &Choices::default()).study.expect("a feature table");
 //!

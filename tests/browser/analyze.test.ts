@@ -16,7 +16,7 @@ for (const workers of [1, 3]) {
       const files = unevenStudy(1500, 60);
       await page.drop(...files);
       assert.equal(await page.tab.evaluate("workers.length"), workers);
-      assert.match(await page.text(".headline"), /would by chance.*rarefied to/s);
+      assert.match(await page.text(".headline"), /would by chance.*thinned to match/s);
       assertSameTable(String(await page.download(TSV)), command("analyze", ...files));
     },
     { before: withWorkers(workers) },
@@ -120,6 +120,8 @@ for (const table of ["data_counts.tsv", "data_tss.tsv"]) {
     async (page) => {
       const files = [join(IBD, table), join(IBD, "meta.tsv")];
       await page.drop(...files);
+      await page.click("Use the paper's rule");
+      await page.click("Keep host reads");
       assert.deepEqual(await page.counts(), [288, 2600]);
       await page.click("The paper's settings");
       assertSameTable(String(await page.download(TSV)), command("analyze", ...files, "--preset", "paper"));

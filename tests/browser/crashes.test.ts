@@ -33,7 +33,7 @@ pageTest(
 
     await page.tab.evaluate(`globalThis.failing = "linda"`);
     await page.click("Run it again");
-    assert.match(await page.text(".headline h2"), /99%/);
+    assert.match(await page.text(".headline .lead"), /99%/);
     await page.click("Compare");
     await page.idle();
     assert.match(await page.text(".exhibit .notes"), FAULT);
@@ -54,7 +54,7 @@ test("memory is blamed when it runs out, and the loaded study stays", async () =
     assert.match(await page.text(".problems"), /ran out of memory.*still here/);
     assert.doesNotMatch(await page.text(".problems"), /fault/);
     await page.choose("Confidence level", "99%");
-    assert.match(await page.text(".headline h2"), /99%/);
+    assert.match(await page.text(".headline .lead"), /99%/);
     assert.equal((await page.counts())[1], before[1]);
   } finally {
     await browser.close();

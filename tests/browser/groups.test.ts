@@ -69,7 +69,7 @@ pageTest(
 
 pageTest("Compare gives the command's table for the contrast on show", async (page) => {
   const files = threeGroups();
-  const rules = "hle:95,hle:99,hle:99.9,ancombc2:none,ancombc2:holm,ancombc2:bh,linda:bh";
+  const rules = "hle,hle:95,hle:99,hle:99.9,ancombc2:none,ancombc2:holm,ancombc2:bh,linda:bh";
   await page.drop(...files);
   await page.click("Compare");
   for (const test of ["DrugA", "DrugB"]) {

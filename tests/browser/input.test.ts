@@ -31,7 +31,7 @@ pageTest("a bad file gets its place and remedy, and the loaded study stays", asy
     assert.deepEqual(await page.counts(), before);
   }
   await page.choose("Confidence level", "95%");
-  assert.match(await page.text(".headline h2"), new RegExp(`of ${before[1]} features.*95%`));
+  assert.match(await page.text(".headline"), new RegExp(`of ${before[1]} features.*95% HLE-CI`));
 });
 
 pageTest("files can come one by one, and groups can be assigned by hand", async (page) => {
@@ -55,6 +55,8 @@ pageTest("files can come one by one, and groups can be assigned by hand", async 
 pageTest("three samples against three flag nothing, and the page says why", async (page) => {
   await page.drop(TABLE, scratchFile("six.csv", "id,Group\nS00,a\nS01,a\nS05,a\nS02,b\nS03,b\nS04,b\n"));
   assert.equal((await page.counts())[0], 0);
+  assert.match(await page.text(".headline"), /false discovery rate cannot be reached.*Leads to follow up/);
+  await page.click("Use the paper's rule");
   assert.match(await page.text(".headline"), /95% cannot be reached/);
 });
 

@@ -31,12 +31,12 @@ pageTest("each model drives the views and gives the command's table", async (pag
 pageTest("methods are compared, and rediscovery rates reach the table", async (page) => {
   await page.drop(...FILES);
   await page.click("Compare");
-  assert.match(await page.text(".finding"), /by at least one of 7 rules/);
+  assert.match(await page.text(".finding"), /by at least one of 8 rules/);
   await page.enter("Sizes of each group", "8, 14");
   await page.enter("Subsets at each size", "6");
   await page.click("Run rediscovery");
   await page.click("Table: Scores");
-  const rules = "hle:95,hle:99,hle:99.9,ancombc2:none,ancombc2:holm,ancombc2:bh,linda:bh";
+  const rules = "hle,hle:95,hle:99,hle:99.9,ancombc2:none,ancombc2:holm,ancombc2:bh,linda:bh";
   assertSameTable(
     String(await page.download("Download the rediscovery table as TSV")),
     command("rediscover", ...FILES, "--sizes", "8,14", "--runs", "6", "--methods", rules),

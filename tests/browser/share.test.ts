@@ -235,6 +235,7 @@ inBothBrowsers(
   "hostile names stay text everywhere, and the command gives the exported table",
   async (page, open) => {
     const files = await load(page, secretStudy(HOSTILE, `${HOSTILE} Бактерия 菌`));
+    await page.click("Use the paper's rule");
     await page.choose("Reference group", HOSTILE);
     await page.choose("Scale", "Centred log ratio (CLR)");
     await page.choose("Adjust the p-values of all tests", "Holm");

@@ -55,7 +55,8 @@ export function assertSameTable(found: string, expected: string, relative = 1e-1
   theirs.forEach((row, line) => {
     row.forEach((cell, column) => {
       // Logarithms and tails may differ in their last bits between platforms. Selected values may not.
-      const isExact = /^(shift|pseudo|prevalence)/.test(theirs[0][column]) && !row.join().includes("log₂");
+      const isExact =
+        /^(shift|pseudo|prevalence_(test|reference))/.test(theirs[0][column]) && !row.join().includes("log₂");
       const own = ours[line][column];
       const isClose =
         !isExact && Math.abs(Number(own) - Number(cell)) <= relative * Math.abs(Number(cell)) + 1e-300;

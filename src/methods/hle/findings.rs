@@ -90,7 +90,7 @@ fn shuffle_test(significance: &[Significance]) -> TestResults {
     let value = |own: &Significance, adjustment| if adjustment == Adjustment::None { own.p() } else { own.q };
     TestResults {
         id: "shuffled",
-        name: Some("Shuffled labels"),
+        name: Some("Shuffles of all features"),
         headings: ByAdjustment::new(|adjustment| if adjustment == Adjustment::None { "p_shuffled" } else { "q" }.to_owned()),
         p_values: PValues::adjusted_by(|adjustment| significance.iter().map(|own| value(own, adjustment)).collect()),
         undefined: Vec::new(),

@@ -44,9 +44,11 @@ impl Report {
     pub(super) fn common_shift_note(&self) -> Option<Note> {
         let shift = self.common_shift()?;
         let markers = if self.is_checked_on_typical() {
+            let do_all_hold = self.markers().all(|marker| self.holds_on_typical(marker) == Some(true));
             format!(
-                " Markers that also hold against the typical feature: {}. Any others may only follow this shift.",
-                self.holding_on_typical()
+                " Markers that also hold against the typical feature: {}.{}",
+                self.holding_on_typical(),
+                if do_all_hold { "" } else { " The others may only follow this shift." }
             )
         } else if self.markers().next().is_some() {
             " Some markers may only follow this shift.".to_owned()

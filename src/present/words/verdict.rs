@@ -26,7 +26,14 @@ impl Report {
     fn verdict_by_shuffles(&self, feature: usize, shift: Interval) -> String {
         let q = significant(self.findings.q_value(feature), 2);
         if self.direction(feature).is_some() {
-            return format!("A marker (q = {q}): {}.", self.what_differs(feature));
+            let is_hidden_by_zeros =
+                !shift.excludes_zero() && self.prevalence[feature].iter().any(|&share| share < 1.0);
+            let remark = " The HLE-CI over all samples does not show this, since samples that lack the feature tie at zero.";
+            return format!(
+                "A marker (q = {q}): {}.{}",
+                self.what_differs(feature),
+                if is_hidden_by_zeros { remark } else { "" }
+            );
         } else if self.leads().contains(&feature) {
             return format!(
                 "A lead, not a finding (q = {q}): {}. The study is too small to tell that from chance.",

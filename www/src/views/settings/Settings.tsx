@@ -27,7 +27,7 @@ export function Settings(props: Props) {
       <div class="presets">
         <button
           type="button"
-          title="Half of the samples present, classified features only, no rarefying"
+          title="Markers by their interval, half of the samples present, classified features only, no rarefying"
           onClick={() => changeSpec(withPaperSettings(spec))}
         >
           The paper's settings
