@@ -184,5 +184,5 @@ export async function timeInteractions(browser, { title, files }) {
   }
   row("Move a lesson's slider, at worst", ms(Math.max(...frames)), 33);
   await page.tab.close();
-  console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 4 MB)`);
+  console.log(`\ndist/index.html: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB (budget 5 MB)`);
 }

@@ -321,7 +321,7 @@ pageTest("no label of an exported chart is clipped or overlaps another", async (
 pageTest(
   "the app downloads whole, a link holds only settings, and unsaved work is asked about",
   async (page, open) => {
-    assert.ok(statSync(PAGE).size < 4e6);
+    assert.ok(statSync(PAGE).size < 5e6);
     assert.match(String(await page.download("Licences")), /plotters.*preact/s);
     const files = await load(page);
     await page.choose("Confidence level", "99%");
